@@ -4,6 +4,7 @@
 //! the standard test harness.
 
 use judge::comparator::Comparator;
+use judge::file_names::CHECKER_FILE;
 use judge::limits::Limits;
 use judge::process::run_with_timeout;
 use judge::samples::SampleSet;
@@ -17,11 +18,21 @@ use std::{env, thread};
 /// A test's name, and its failure report if it failed.
 type Outcome = (String, Option<String>);
 
+/// A solution, and the selected samples to run it on.
+struct Job<'a> {
+    solution: &'a Solution,
+    executable: &'a Path,
+    sample_set: SampleSet,
+    /// Whether a checker is the only evidence, so that an output that it cannot verify fails.
+    must_verify_all: bool,
+}
+
 fn main() -> ExitCode {
     let filter = Filter::from_arguments();
     let mut outcomes = Vec::new();
     let mut jobs = Vec::new();
-    for (solution, executable) in build_solutions() {
+    let solutions = build_solutions();
+    for (solution, executable) in &solutions {
         let name = &solution.name;
         let test_name = format!("{name}::has_samples");
         let mut sample_set = match solution.find_samples(Path::new("")) {
@@ -34,20 +45,23 @@ fn main() -> ExitCode {
                 continue;
             }
         };
-        let lacks_samples = sample_set.count_expected_outputs() == 0 && solution.requires_samples();
-        if lacks_samples && filter.matches(&test_name) {
+        let lacks_outputs = !sample_set.has_expected_outputs() && solution.requires_samples();
+        let can_check =
+            sample_set.config_paths.contains_key(CHECKER_FILE) && !sample_set.samples.is_empty();
+        if lacks_outputs && !can_check && filter.matches(&test_name) {
             outcomes.push((test_name, Some(solution.format_samples_advice())));
         }
         sample_set.samples.retain(|sample| filter.matches(&format!("{name}::{}", sample.name)));
         if !sample_set.samples.is_empty() {
-            jobs.push((solution, executable, sample_set));
+            let must_verify_all = lacks_outputs && can_check;
+            jobs.push(Job { solution, executable, sample_set, must_verify_all });
         }
     }
     if filter.is_list_only {
         for (test_name, _) in &outcomes {
             println!("{test_name}: test");
         }
-        for (solution, _, sample_set) in &jobs {
+        for Job { solution, sample_set, .. } in &jobs {
             for sample in &sample_set.samples {
                 println!("{}::{}: test", solution.name, sample.name);
             }
@@ -61,8 +75,8 @@ fn main() -> ExitCode {
     thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
-                while let Some((solution, executable, sample_set)) = take_job() {
-                    let new_outcomes = run_samples(&solution, &executable, &sample_set);
+                while let Some(job) = take_job() {
+                    let new_outcomes = run_samples(job, &solutions);
                     outcomes.lock().unwrap().extend(new_outcomes);
                 }
             });
@@ -93,30 +107,40 @@ fn build_solutions() -> Vec<(Solution, PathBuf)> {
     solutions
 }
 
-fn run_samples(solution: &Solution, executable: &Path, sample_set: &SampleSet) -> Vec<Outcome> {
+/// Runs `job`. A checker may be any of the `solutions`.
+fn run_samples(job: Job, solutions: &[(Solution, PathBuf)]) -> Vec<Outcome> {
+    let Job { solution, executable, sample_set, must_verify_all } = job;
     let mut outcomes = Vec::new();
     let program = |input: &[u8], limits| run_with_timeout(Command::new(executable), input, limits);
-    let comparator = sample_set.load_comparator(Comparator::Lines, run_with_timeout);
-    let skipped_samples = comparator.and_then(|comparator| {
+    let find_target = |name: &str| {
+        let target = solutions.iter().find(|(solution, _)| solution.name == name);
+        Ok(target.map(|(_, executable)| executable.clone()))
+    };
+    let comparator = sample_set.load_comparator(Comparator::Lines, run_with_timeout, &find_target);
+    let tally = comparator.and_then(|comparator| {
         let judge = Judge { comparator, limits: Limits::DEFAULT };
         sample_set.run_all(&judge, &program, |sample, test_case, result| {
             let test_name = format!("{}::{}", solution.name, sample.name);
-            let status = match result.verdict {
-                Verdict::Accepted => "ok",
-                Verdict::NotCompared => "ignored, it ran but has no expected output",
-                _ => "FAILED",
+            let report = match result.verdict {
+                Verdict::Accepted => None,
+                Verdict::NotCompared if must_verify_all => Some(format!(
+                    "the checker cannot verify the output alone: {}",
+                    solution.format_samples_advice()
+                )),
+                Verdict::NotCompared => {
+                    println!("test {test_name} ... ignored, it ran but has no expected output");
+                    return Ok(());
+                }
+                _ => Some(result.format_failure(test_case)),
             };
-            println!("test {test_name} ... {status}");
-            if result.verdict != Verdict::NotCompared {
-                let report = result.verdict.is_failure().then(|| result.format_failure(test_case));
-                outcomes.push((test_name, report));
-            }
+            println!("test {test_name} ... {}", if report.is_none() { "ok" } else { "FAILED" });
+            outcomes.push((test_name, report));
             Ok(())
         })
     });
-    match skipped_samples {
-        Ok(samples) => {
-            for sample in samples {
+    match tally {
+        Ok(tally) => {
+            for sample in tally.skipped_samples {
                 println!("test {}::{} ... ignored, after a timeout", solution.name, sample.name);
             }
         }

@@ -1,6 +1,7 @@
 //! Turns a command line into a program that can be judged, building it first if it is Rust.
 
 use crate::console::Console;
+use crate::problem_config::InputKind;
 use crate::runner::launcher::Launcher;
 use crate::workspace::{list_executables, run_build, Profile, Workspace};
 use anyhow::{bail, Context, Result};
@@ -15,6 +16,8 @@ use std::time::Duration;
 /// The checked build gets this much time beyond the limit to reach an overflow. The checks can slow
 /// a loop by 35x, but a `debug_assert!` can slow it without bound.
 const OVERFLOW_CHECK_TIME: Duration = Duration::from_secs(10);
+/// What the Rust runtime prints on every platform before it aborts on a stack overflow.
+const STACK_OVERFLOW_MESSAGE: &str = "has overflowed its stack";
 
 pub struct ProgramLoader<'a> {
     workspace: &'a Workspace,
@@ -27,12 +30,20 @@ impl<'a> ProgramLoader<'a> {
         Ok(ProgramLoader { workspace, console, launcher: Launcher::from_current_executable()? })
     }
 
-    /// Returns `command` as a measured program. A target of the package runs with overflow checks,
-    /// but exceeds a limit only if its release build does.
-    pub fn load_program(&self, command: &CommandLine) -> Result<Box<Program<'_>>> {
-        let program = self.launcher.wrap_command(self.resolve_command(command, Profile::Checked)?);
+    /// Returns `command` as a measured program, to run on inputs of `input_kind`. A target of the
+    /// package runs with overflow checks, but exceeds a limit only if its release build does.
+    pub fn load_program(
+        &self,
+        command: &CommandLine,
+        input_kind: InputKind,
+    ) -> Result<Box<Program<'_>>> {
+        let checked_command = self.resolve_command(command, Profile::Checked)?;
+        let program: Box<Program> = match input_kind {
+            InputKind::Samples => Box::new(self.launcher.wrap_command(checked_command)),
+            InputKind::Generated => Box::new(self.launcher.wrap_command_lazily(checked_command)),
+        };
         if self.find_target_name(command).is_none() {
-            return Ok(Box::new(program));
+            return Ok(program);
         }
         let command = command.clone();
         let release_command = OnceCell::new();
@@ -93,8 +104,8 @@ impl<'a> ProgramLoader<'a> {
     }
 }
 
-/// Runs the `checked` build of a program on `input`. If that exceeds a time or memory limit, returns
-/// the run of the `release` build instead, unless the checked build panics when given more time.
+/// Runs the `checked` build of a program on `input`. If that exceeds a limit, returns the run of
+/// the `release` build instead, unless the checked build panics when given more time.
 pub fn run_both_builds(
     checked: &Program,
     release: &Program,
@@ -102,29 +113,34 @@ pub fn run_both_builds(
     limits: Limits,
 ) -> Result<Run> {
     let mut checked_run = checked(input, limits)?;
-    let is_over_limit =
-        Verdict::from_run(&checked_run, limits).is_some_and(Verdict::is_resource_failure);
-    if !is_over_limit || checked_run.termination == Termination::Idle {
+    if !exceeds_limit(&checked_run, limits) || checked_run.termination == Termination::Idle {
         return Ok(checked_run);
     }
     let mut release_run = release(input, limits)?;
     release_run.build_note = Some("measured on the release build, without overflow checks");
-    let is_too_slow =
-        Verdict::from_run(&release_run, limits).is_some_and(Verdict::is_resource_failure);
-    if is_too_slow || checked_run.is_success() {
+    if exceeds_limit(&release_run, limits) {
         return Ok(release_run);
     }
-    // The checked build was killed, possibly before it reached an overflow.
-    let extended_limits = Limits { time: limits.time + OVERFLOW_CHECK_TIME, ..limits };
-    checked_run = checked(input, extended_limits)?;
-    match Verdict::from_run(&checked_run, extended_limits) {
-        Some(Verdict::RuntimeError) => return Ok(checked_run),
-        _ if checked_run.is_success() => {}
-        _ => {
-            release_run.build_note = Some(
-                "measured on the release build; the build with overflow checks did not finish",
-            );
+    if checked_run.termination == Termination::TimedOut {
+        // The checked build was killed, possibly before it reached an overflow.
+        let extended_limits = Limits { time: limits.time + OVERFLOW_CHECK_TIME, ..limits };
+        checked_run = checked(input, extended_limits)?;
+        if !checked_run.is_success() && !exceeds_limit(&checked_run, extended_limits) {
+            return Ok(checked_run);
         }
     }
+    if !checked_run.is_success() {
+        release_run.build_note =
+            Some("measured on the release build; the build with overflow checks did not finish");
+    }
     Ok(release_run)
+}
+
+/// Returns whether `run` exceeded the time, memory or output in `limits`, or its stack. The checked
+/// build can need more of each.
+fn exceeds_limit(run: &Run, limits: Limits) -> bool {
+    match Verdict::from_run(run, limits) {
+        Some(Verdict::RuntimeError) => run.stderr.contains(STACK_OVERFLOW_MESSAGE),
+        failure => failure.is_some(),
+    }
 }

@@ -8,12 +8,17 @@ use anyhow::{ensure, Result};
 use itertools::Itertools;
 use judge::command::CommandLine;
 use judge::excerpt::format_section;
-use judge::limits::MEGABYTE;
-use judge::samples::{Sample, SampleSet};
+use judge::limits::{Limits, MEGABYTE};
+use judge::samples::{Sample, SampleSet, Tally};
 use judge::solution::Solution;
 use judge::test_case::TestCase;
+use judge::text::escape_invisible;
 use judge::verdict::{TestResult, Verdict};
+use problems::spec::ProblemSpec;
 use std::ffi::OsString;
+
+/// This many file names fit about one line.
+const MAX_LISTED_FILES: usize = 8;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,45 +36,38 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> Result<Status> {
     let solution = find_solution(arguments, workspace)?;
-    let ProblemConfig { mut sample_set, judge, .. } =
-        ProblemConfig::load(workspace, &solution, InputKind::Samples, &arguments.limit_options)?;
-    ensure!(!sample_set.samples.is_empty(), "no samples: {}", solution.format_samples_advice());
+    let options = &arguments.limit_options;
+    let ProblemConfig { spec, mut sample_set, judge, .. } =
+        ProblemConfig::load(workspace, &solution, InputKind::Samples, options, console)?;
+    if !sample_set.other_files.is_empty() {
+        console.print_stdout(&format_other_files(&sample_set.other_files));
+    }
     select_samples(&mut sample_set, &arguments.sample_names)?;
+    // The crate's solvers accept more than the statement allows, but another program need not.
+    let assumes_constraints = !arguments.command.is_empty() && arguments.sample_names.is_empty();
+    if let Some(spec) = spec.filter(|_| assumes_constraints) {
+        remove_invalid_samples(&mut sample_set, spec, console)?;
+    }
+    let advice = solution.format_samples_advice();
+    ensure!(!sample_set.samples.is_empty(), "no samples: {advice}");
     let command = match &arguments.command[..] {
         [] => CommandLine(vec![solution.name.clone().into()]),
         words => CommandLine(words.to_vec()),
     };
     let loader = ProgramLoader::new(workspace, console)?;
-    let program = loader.load_program(&command)?;
+    let program = loader.load_program(&command, InputKind::Samples)?;
 
-    let mut verdicts = Vec::new();
-    let skipped_samples = sample_set.run_all(&judge, &program, |sample, test_case, result| {
-        verdicts.push(result.verdict);
+    let tally = sample_set.run_all(&judge, &program, |sample, test_case, result| {
         console.print_stdout(&format_result(sample, test_case, result));
         Ok(())
     })?;
-
-    let accepted_count = verdicts.iter().filter(|&&verdict| verdict == Verdict::Accepted).count();
-    let expected_count = sample_set.count_expected_outputs();
-    let seconds = judge.limits.time.as_secs_f64();
-    let megabytes = judge.limits.memory / MEGABYTE;
-    let build = loader.find_target_name(&command).map_or("", |_| "; built with overflow checks");
-    let mut summary = format!(
-        "{accepted_count} of {expected_count} passed (limits: {seconds} s, {megabytes} MB{build})."
-    );
-    if expected_count < sample_set.samples.len() {
-        let inputs = format_count(sample_set.samples.len() - expected_count, "input");
-        summary += &format!(" There is no expected output for {inputs}.");
-    }
-    if !skipped_samples.is_empty() {
-        let samples = format_count(skipped_samples.len(), "sample");
-        summary += &format!(" Skipped {samples} after the timeout.");
-    }
-    console.print_stdout(&summary);
-    if verdicts.into_iter().any(Verdict::is_failure) {
+    let is_checked_build = loader.find_target_name(&command).is_some();
+    console.print_stdout(&format_summary(&tally, judge.limits, is_checked_build));
+    if tally.failed_count > 0 {
         return Ok(Status::Failed);
     }
-    ensure!(accepted_count > 0, "no output was compared: {}", solution.format_samples_advice());
+    let outputs = format_count(tally.unverified_count, "output");
+    ensure!(tally.is_verified(), "nothing verified {outputs}: {advice}");
     Ok(Status::Passed)
 }
 
@@ -103,6 +101,57 @@ fn select_samples(sample_set: &mut SampleSet, names: &[String]) -> Result<()> {
         sample_set.samples.retain(|sample| names.iter().any(|name| is_match(sample, name)));
     }
     Ok(())
+}
+
+/// Removes the samples that violate the constraints in `spec`, and prints how many there are.
+fn remove_invalid_samples(
+    sample_set: &mut SampleSet,
+    spec: &ProblemSpec,
+    console: &Console,
+) -> Result<()> {
+    let mut invalid_count = 0;
+    for sample in std::mem::take(&mut sample_set.samples) {
+        match (spec.parse_valid_input)(&String::from_utf8_lossy(&sample.load()?.input)) {
+            Some(_) => sample_set.samples.push(sample),
+            None => invalid_count += 1,
+        }
+    }
+    if invalid_count > 0 {
+        console.print_stdout(&format!(
+            "Left out {} outside the statement's constraints. Name a sample to run it anyway.",
+            format_count(invalid_count, "sample")
+        ));
+    }
+    Ok(())
+}
+
+/// Formats the line that names the unused `files`, any of which may be meant as a sample.
+fn format_other_files(files: &[String]) -> String {
+    let mut names = escape_invisible(&files.iter().take(MAX_LISTED_FILES).join(", "));
+    if files.len() > MAX_LISTED_FILES {
+        names += &format!(" and {} more", files.len() - MAX_LISTED_FILES);
+    }
+    format!("Not samples: {names}")
+}
+
+fn format_summary(tally: &Tally, limits: Limits, is_checked_build: bool) -> String {
+    let Tally { accepted_count, unverified_count, failed_count, skipped_samples, .. } = *tally;
+    let total_count = accepted_count + failed_count + skipped_samples.len();
+    let seconds = limits.time.as_secs_f64();
+    let megabytes = limits.memory / MEGABYTE;
+    let build = if is_checked_build { "; built with overflow checks" } else { "" };
+    let mut summary = format!(
+        "{accepted_count} of {total_count} passed (limits: {seconds} s, {megabytes} MB{build})."
+    );
+    if unverified_count > 0 {
+        let inputs = format_count(unverified_count, "input");
+        summary += &format!(" There is no expected output for {inputs}.");
+    }
+    if !skipped_samples.is_empty() {
+        let samples = format_count(skipped_samples.len(), "sample");
+        summary += &format!(" Skipped {samples} after the timeout.");
+    }
+    summary
 }
 
 /// Formats a row with the verdict and the usage, followed by any details.

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::path::Path;
 use std::process::{Child, Command};
+use std::{env, fmt, io};
 
 #[derive(Clone, Debug)]
 pub struct CommandLine(pub Vec<OsString>);
@@ -63,9 +63,21 @@ impl std::error::Error for SpawnError {}
 pub fn spawn(command: &mut Command) -> Result<Child, SpawnError> {
     command.spawn().map_err(|error| {
         let program = Path::new(command.get_program());
-        let cause = explain_source_file(program).unwrap_or_else(|| error.to_string());
+        let cause = explain_source_file(program).or_else(|| explain_bare_name(command, &error));
+        let cause = cause.unwrap_or_else(|| error.to_string());
         SpawnError(format!("cannot start \"{}\": {cause}", program.display()))
     })
+}
+
+/// Returns how to run the program of `command`, if `error` says that it was not found, and it is a
+/// file in the command's directory. The Windows prompt would have found it there.
+fn explain_bare_name(command: &Command, error: &io::Error) -> Option<String> {
+    let name = command.get_program().to_str().filter(|name| !name.contains(['/', '\\']))?;
+    let directory = command.get_current_dir().unwrap_or(Path::new(""));
+    let has_file = |suffix| directory.join(format!("{name}{suffix}")).is_file();
+    let is_local = has_file("") || has_file(env::consts::EXE_SUFFIX);
+    (error.kind() == io::ErrorKind::NotFound && is_local)
+        .then(|| format!("a name without a directory is looked up in PATH; pass `./{name}`"))
 }
 
 /// Returns how to run `path`, if its extension is that of a source file.

@@ -1,6 +1,6 @@
 //! Compares a program's output with the expected output.
 
-use crate::checker::Checker;
+use crate::checker::{CheckResult, Checker};
 use crate::excerpt::{format_window, Position};
 use crate::test_case::TestCase;
 use crate::text::{normalize_newlines, normalize_pasted_text, read_config_line};
@@ -18,6 +18,15 @@ pub enum Comparator {
     /// Like `Tokens`, but numbers may have this absolute or relative error.
     Tolerance(f64),
     Checker(Checker),
+}
+
+/// What a comparator has shown about one output.
+#[derive(Debug)]
+pub enum Comparison {
+    Correct,
+    /// There is no expected output, and the comparator needs one.
+    Unverified,
+    Wrong(Mismatch),
 }
 
 /// Why an output is wrong. A checker reports no positions.
@@ -39,31 +48,42 @@ impl Comparator {
         })
     }
 
-    /// Returns why `actual` is a wrong output for `test_case`, if it is. Without an expected
-    /// output, only a checker can reject it. Fails if the checker is broken.
-    pub fn find_mismatch(&self, test_case: &TestCase, actual: &str) -> Result<Option<Mismatch>> {
+    /// Judges the output `actual` for `test_case`. Fails if the checker is broken.
+    pub fn compare_output(&self, test_case: &TestCase, actual: &str) -> Result<Comparison> {
         if let Comparator::Checker(checker) = self {
-            let rejection = checker.check_output(test_case, actual)?;
-            return Ok(rejection.map(|message| Mismatch {
-                message,
-                expected_position: None,
-                actual_position: None,
-            }));
+            return Ok(match checker.check_output(test_case, actual)? {
+                CheckResult::Accepted => Comparison::Correct,
+                CheckResult::Unverified => Comparison::Unverified,
+                CheckResult::Rejected(result) => Comparison::Wrong(Mismatch {
+                    message: format!("the checker rejects the output {result}"),
+                    expected_position: None,
+                    actual_position: None,
+                }),
+            });
         }
-        let Some(expected) = &test_case.expected else { return Ok(None) };
+        let Some(expected) = &test_case.expected else { return Ok(Comparison::Unverified) };
         // A non-ASCII space in `expected` is either intended, or was pasted from a web page.
-        if self.compare(&normalize_newlines(expected), actual).is_none() {
-            return Ok(None);
+        if self.find_mismatch(&normalize_newlines(expected), actual).is_none() {
+            return Ok(Comparison::Correct);
         }
         let expected = normalize_pasted_text(expected);
-        let mut mismatch = self.compare(&expected, actual);
-        if let Some(mismatch) = &mut mismatch {
-            mismatch.message.extend(self.classify_difference(&expected, actual));
-        }
-        Ok(mismatch)
+        let Some(mut mismatch) = self.find_mismatch(&expected, actual) else {
+            return Ok(Comparison::Correct);
+        };
+        mismatch.message.extend(self.classify_difference(&expected, actual));
+        Ok(Comparison::Wrong(mismatch))
     }
 
-    fn compare(&self, expected: &str, actual: &str) -> Option<Mismatch> {
+    /// Fails if this is a checker that has accepted every output and probe so far. A command must
+    /// call this before it reports a pass.
+    pub fn ensure_can_reject(&self) -> Result<()> {
+        match self {
+            Comparator::Checker(checker) => checker.ensure_can_reject(),
+            _ => Ok(()),
+        }
+    }
+
+    fn find_mismatch(&self, expected: &str, actual: &str) -> Option<Mismatch> {
         match *self {
             Comparator::Lines => compare_lines(expected, actual),
             Comparator::Tolerance(tolerance) => {
@@ -76,7 +96,7 @@ impl Comparator {
         }
     }
 
-    /// Returns a line that names the difference, if it is only spacing, letter case or decimals.
+    /// Returns a line that names the difference, if it is a NaN, or only spacing, case or decimals.
     fn classify_difference(&self, expected: &str, actual: &str) -> Option<&'static str> {
         let is_equal_without_spaces = |expected: &str, actual: &str| {
             let is_visible = |character: &char| !character.is_whitespace();
@@ -87,11 +107,10 @@ impl Comparator {
         let has_tolerance = matches!(self, Comparator::Tolerance(_));
         if has_tolerance && lowercase_expected.split_ascii_whitespace().any(|token| token == "nan")
         {
-            // NaN does not match even an identical token.
-            None
+            Some("\nWith a tolerance, an expected NaN matches nothing, not even NaN.")
         } else if is_equal_without_spaces(expected, actual) {
             Some("\nOnly spacing differs.")
-        } else if self.compare(&lowercase_expected, &lowercase_actual).is_none() {
+        } else if self.find_mismatch(&lowercase_expected, &lowercase_actual).is_none() {
             Some("\nOnly letter case differs.")
         } else if is_equal_without_spaces(&lowercase_expected, &lowercase_actual) {
             Some("\nOnly letter case and spacing differ.")

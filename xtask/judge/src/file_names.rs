@@ -1,6 +1,8 @@
 //! The naming rules for the files in a problem's sample directory.
 
-use crate::samples::{CHECKER_FILE, LIMITS_FILE, TOLERANCE_FILE};
+pub const LIMITS_FILE: &str = "limits.txt";
+pub const TOLERANCE_FILE: &str = "tolerance.txt";
+pub const CHECKER_FILE: &str = "checker.txt";
 
 /// The extensions that judges and contest archives give to test data.
 const DATA_EXTENSIONS: [&str; 18] = [
@@ -48,10 +50,9 @@ const CONFIG_WORDS: [&str; 9] = [
     "tolerances",
 ];
 const CONFIG_EXTENSIONS: [&str; 7] = ["", "cfg", "conf", "ini", "json", "toml", "yaml"];
-const BACKUP_SUFFIXES: [&str; 4] = ["~", ".bak", ".orig", ".swp"];
 
 #[derive(Debug, PartialEq)]
-pub enum FileRole<'a> {
+pub(crate) enum FileRole<'a> {
     /// The input of the sample with this name.
     Input(&'a str),
     /// The expected output of the sample with this name.
@@ -60,14 +61,14 @@ pub enum FileRole<'a> {
     Config(&'static str),
     MisnamedSample,
     MisnamedConfig,
-    /// Notes, a backup, or the source of a helper.
+    /// Any other file, such as notes or the source of a helper.
     Other,
 }
 
 /// Classifies the file at `path`, which is relative to the sample directory and separated by `/`.
 ///
 /// Letter case in extensions is ignored, and so is the `.txt` that Notepad appends.
-pub fn classify_file(path: &str) -> FileRole<'_> {
+pub(crate) fn classify_file(path: &str) -> FileRole<'_> {
     let lowercase_path = path.to_ascii_lowercase();
     let base_path = lowercase_path.trim_end_matches(".txt");
     let (directory, file_name) = base_path.rsplit_once('/').unwrap_or(("", base_path));
@@ -75,13 +76,12 @@ pub fn classify_file(path: &str) -> FileRole<'_> {
     let sample_name = || &path[..base_path.len() - extension.len() - 1];
     let mut config_names = [LIMITS_FILE, TOLERANCE_FILE, CHECKER_FILE].into_iter();
     let config_name = config_names.find(|name| name.strip_suffix(".txt") == Some(base_path));
-    let is_backup = BACKUP_SUFFIXES.iter().any(|suffix| file_name.ends_with(suffix));
 
     match (extension, config_name) {
         ("in", _) => FileRole::Input(sample_name()),
         ("out" | "ans", _) => FileRole::Expected(sample_name()),
         (_, Some(name)) if base_path != lowercase_path => FileRole::Config(name),
-        _ if is_backup || contains_word(file_name, &NOTE_WORDS) => FileRole::Other,
+        _ if contains_word(file_name, &NOTE_WORDS) => FileRole::Other,
         _ if CONFIG_EXTENSIONS.contains(&extension) && contains_word(stem, &CONFIG_WORDS) => {
             FileRole::MisnamedConfig
         }
@@ -110,7 +110,7 @@ fn contains_word(text: &str, words: &[&str]) -> bool {
 }
 
 /// Returns a key that sorts runs of digits by value, so that `2` precedes `10`.
-pub fn compute_natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
+pub(crate) fn compute_natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
     let chunks =
         name.as_bytes().chunk_by(|left, right| left.is_ascii_digit() == right.is_ascii_digit());
     let mut key = Vec::new();

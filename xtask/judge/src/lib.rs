@@ -4,7 +4,8 @@
 //! - [`verdict`] derives the verdict from a run, its [`limits`] and the expected output.
 //! - [`comparator`] and [`checker`] decide whether an output is correct.
 //! - [`command`] describes a program, [`process`] executes it, and [`run`] is the result.
-//! - [`solution`] and [`samples`] find the test cases of a binary or an example.
+//! - [`solution`] and [`samples`] find the test cases of a binary or an example, by their
+//!   [`file_names`].
 //! - [`text`] normalizes text, and [`excerpt`] shortens it for display.
 //!
 //! An `Err` is a judge error, never a verdict: the machine, a checker or a sample file is at fault.
@@ -13,7 +14,7 @@ pub mod checker;
 pub mod command;
 pub mod comparator;
 pub mod excerpt;
-mod file_names;
+pub mod file_names;
 pub mod limits;
 pub mod process;
 pub mod run;

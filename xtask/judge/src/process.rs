@@ -11,12 +11,11 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
-/// The longest that [`Process::poll`] blocks. Most runs end within the first interval.
-const POLL_INTERVAL: Duration = Duration::from_millis(40);
+/// How often a runner checks the limits of a running program. Most runs end before the first check.
+pub const POLL_INTERVAL: Duration = Duration::from_millis(40);
 
-/// A running program, which is killed when this is dropped.
-pub struct Process {
-    pub child: Child,
+/// The standard streams of a running program.
+pub struct Streams {
     start_time: Instant,
     output_limit: Bytes,
     // Unlike a pipe, a file never blocks the writer.
@@ -26,31 +25,32 @@ pub struct Process {
     _stdin: File,
 }
 
-impl Process {
-    pub fn start(mut command: Command, input: &[u8], output_limit: Bytes) -> Result<Process> {
-        let stdout = create_anonymous_file(&[])?;
-        let stderr = create_anonymous_file(&[])?;
-        let stdin = create_anonymous_file(input)?;
-        command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
-        let start_time = Instant::now();
-        let child = spawn(&mut command)?;
-        Ok(Process { child, start_time, output_limit, stdout, stderr, _stdin: stdin })
+/// Starts `command` on `input`, with a stack that may grow to `limits.memory`. The caller must
+/// enforce the other limits, and terminate the child.
+pub fn start_process(
+    mut command: Command,
+    input: &[u8],
+    limits: Limits,
+) -> Result<(Child, Streams)> {
+    let stdout = create_anonymous_file(&[])?;
+    let stderr = create_anonymous_file(&[])?;
+    let stdin = create_anonymous_file(input)?;
+    command.stdin(stdin.try_clone()?).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
+    // On Windows, Python would otherwise read and write files in a legacy code page.
+    command.env("PYTHONUTF8", "1");
+    let start_time = Instant::now();
+    let child = with_stack_limit(limits.memory, || spawn(&mut command))?;
+    Ok((child, Streams { start_time, output_limit: limits.output, stdout, stderr, _stdin: stdin }))
+}
+
+impl Streams {
+    pub fn exceeds_output_limit(&self) -> Result<bool> {
+        Ok(self.stdout.metadata()?.len() + self.stderr.metadata()?.len() > self.output_limit)
     }
 
-    /// Waits up to `POLL_INTERVAL`, and returns the termination if the run is over.
-    pub fn poll(&mut self) -> Result<Option<Termination>> {
-        let status = self.child.wait_timeout(POLL_INTERVAL)?;
-        if self.stdout.metadata()?.len() + self.stderr.metadata()?.len() > self.output_limit {
-            return Ok(Some(Termination::OutputLimitExceeded));
-        }
-        let Some(status) = status else { return Ok(None) };
-        Ok(Some(Termination::from_exit_status(status.code(), status.to_string())?))
-    }
-
-    /// Kills the program if it is still running, and reads its output.
-    pub fn finish(mut self, termination: Termination, usage: Usage) -> Result<Run> {
+    /// Reads the output of the program, which must have terminated.
+    pub fn into_run(self, termination: Termination, usage: Usage) -> Result<Run> {
         let wall_time = self.start_time.elapsed();
-        self.kill();
         let stdout = self.read_output(&self.stdout)?;
         let stderr = self.read_output(&self.stderr)?;
         // On a full disk, a correct program crashes or its output is truncated.
@@ -67,40 +67,53 @@ impl Process {
         file.take(self.output_limit).read_to_end(&mut bytes)?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
-
-    fn kill(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-    }
 }
 
 /// Runs `command` without measuring it, so `limits.time` applies to the wall time.
 pub fn run_with_timeout(command: Command, input: &[u8], limits: Limits) -> Result<Run> {
-    raise_stack_limit(limits.memory);
-    let mut process = Process::start(command, input, limits.output)?;
-    let termination = loop {
-        match process.poll()? {
-            Some(termination) => break termination,
-            None if process.start_time.elapsed() > limits.time => break Termination::TimedOut,
-            None => {}
-        }
-    };
-    process.finish(termination, Usage::default())
+    let (mut child, streams) = start_process(command, input, limits)?;
+    let termination = wait_for_termination(&mut child, &streams, limits.time);
+    let _ = child.kill();
+    let _ = child.wait();
+    streams.into_run(termination?, Usage::default())
 }
 
-/// Raises the stack limit of future child processes to `size`, as judges do, or to the system's
-/// maximum. On Windows the stack size is fixed at link time.
-pub fn raise_stack_limit(size: Bytes) {
-    #[cfg(unix)]
-    if let Ok((soft_limit, hard_limit)) = rlimit::Resource::STACK.get() {
-        let _ = rlimit::Resource::STACK.set(size.clamp(soft_limit, hard_limit), hard_limit);
+fn wait_for_termination(
+    child: &mut Child,
+    streams: &Streams,
+    timeout: Duration,
+) -> Result<Termination> {
+    loop {
+        let status = child.wait_timeout(POLL_INTERVAL)?;
+        if streams.exceeds_output_limit()? {
+            return Ok(Termination::OutputLimitExceeded);
+        }
+        if let Some(status) = status {
+            return Ok(Termination::from_exit_status(status.code(), status.to_string())?);
+        }
+        if streams.start_time.elapsed() > timeout {
+            return Ok(Termination::TimedOut);
+        }
     }
-    #[cfg(not(unix))]
-    let _ = size;
+}
+
+/// Calls `start_child` while the stack limit, which a child inherits, is raised to `size` or to the
+/// system's maximum. Judges raise it too.
+#[cfg(unix)]
+fn with_stack_limit<T>(size: Bytes, start_child: impl FnOnce() -> T) -> T {
+    // All threads share the limit.
+    static LOCK: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _guard = LOCK.lock();
+    let stack = rlimit::Resource::STACK;
+    let Ok((soft_limit, hard_limit)) = stack.get() else { return start_child() };
+    let _ = stack.set(size.clamp(soft_limit, hard_limit), hard_limit);
+    let child = start_child();
+    let _ = stack.set(soft_limit, hard_limit);
+    child
+}
+
+/// On Windows the stack size is fixed at link time.
+#[cfg(not(unix))]
+fn with_stack_limit<T>(_size: Bytes, start_child: impl FnOnce() -> T) -> T {
+    start_child()
 }

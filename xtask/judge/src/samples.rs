@@ -1,12 +1,14 @@
 //! Finds a problem's samples and configuration files, and runs a program on the samples.
 
-use crate::checker::Checker;
+use crate::checker::{Checker, TargetFinder};
 use crate::comparator::Comparator;
-use crate::file_names::{classify_file, compute_natural_key, FileRole};
+use crate::file_names::{
+    classify_file, compute_natural_key, FileRole, CHECKER_FILE, LIMITS_FILE, TOLERANCE_FILE,
+};
 use crate::run::{Program, Runner, Termination};
 use crate::test_case::TestCase;
 use crate::text::{format_relative_path, normalize_pasted_text};
-use crate::verdict::{Judge, TestResult};
+use crate::verdict::{is_sufficient_evidence, Judge, TestResult, Verdict};
 use anyhow::{bail, ensure, Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -14,15 +16,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub const LIMITS_FILE: &str = "limits.txt";
-pub const TOLERANCE_FILE: &str = "tolerance.txt";
-pub const CHECKER_FILE: &str = "checker.txt";
-
 /// After a timeout this long, the remaining samples are skipped, since each could take as long.
 const LONG_TIMEOUT: Duration = Duration::from_secs(10);
-/// The first bytes of ELF and Mach-O files, static libraries and scripts.
-const EXECUTABLE_SIGNATURES: [&[u8]; 5] =
-    [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<ar", b"#!/"];
+/// The first bytes of ELF and Mach-O files. No text starts with them.
+const BINARY_SIGNATURES: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+/// The first bytes of static libraries and scripts. An expected output may start with them too.
+const TEXT_SIGNATURES: [&[u8]; 2] = [b"!<ar", b"#!/"];
 
 pub struct Sample {
     /// The path within the sample directory, without the extension, such as `secret/2`.
@@ -49,6 +48,29 @@ impl Sample {
     }
 }
 
+/// The result of running a program on a sample set.
+#[derive(Default)]
+pub struct Tally<'a> {
+    pub accepted_count: usize,
+    /// The number of runs that got RAN.
+    pub unverified_count: usize,
+    pub failed_count: usize,
+    /// The samples that were not run, after a long timeout.
+    pub skipped_samples: &'a [Sample],
+    has_expected_outputs: bool,
+}
+
+impl Tally<'_> {
+    /// Returns whether enough outputs were verified for a pass, given that no run failed.
+    pub fn is_verified(&self) -> bool {
+        is_sufficient_evidence(
+            self.accepted_count,
+            self.unverified_count,
+            self.has_expected_outputs,
+        )
+    }
+}
+
 /// The contents of one problem's sample directory.
 pub struct SampleSet {
     pub directory: PathBuf,
@@ -56,57 +78,66 @@ pub struct SampleSet {
     pub samples: Vec<Sample>,
     /// The path of each configuration file that exists, by its standard name.
     pub config_paths: BTreeMap<String, PathBuf>,
+    /// The relative paths of the files that are neither samples nor configuration, nor hidden.
+    pub other_files: Vec<String>,
 }
 
 impl SampleSet {
     /// Scans `directory` recursively. A missing directory has no samples.
     ///
-    /// Fails if a file looks like test data or configuration but would not be used.
+    /// Fails if any files look like test data or configuration but would not be used, and names all
+    /// of them.
     pub fn scan(directory: &Path) -> Result<SampleSet> {
         let mut input_paths = BTreeMap::new();
         let mut expected_paths = BTreeMap::new();
         let mut config_paths = BTreeMap::new();
-        for (relative_path, path) in list_files(directory)? {
-            let file = format_relative_path(&path);
-            match classify_file(&relative_path) {
-                FileRole::Input(name) => insert_path(&mut input_paths, name, path)?,
-                FileRole::Config(name) => insert_path(&mut config_paths, name, path)?,
-                FileRole::Other => {}
-                // A compiler's default output is `a.out`, and a compiled checker has no extension.
-                _ if is_executable(&path) => {}
-                FileRole::Expected(name) => insert_path(&mut expected_paths, name, path)?,
-                FileRole::MisnamedSample => bail!(
-                    "{file} looks like test data, but a sample must be named <name>.in, with \
-                     <name>.out or <name>.ans. Rename the file, or move it out of the directory"
-                ),
-                FileRole::MisnamedConfig => bail!(
-                    "{file} looks like a configuration file, but those must be named \
-                     {LIMITS_FILE}, {TOLERANCE_FILE} or {CHECKER_FILE}, directly in {}. Rename or \
-                     move the file",
-                    format_relative_path(directory)
-                ),
-            }
+        let mut unused_files = Vec::new();
+        let mut errors = Vec::new();
+        for (file, path) in list_files(directory)? {
+            let (paths, name) = match classify_file(&file) {
+                FileRole::Input(name) => (&mut input_paths, name),
+                FileRole::Config(name) => (&mut config_paths, name),
+                // A compiler's default output is `a.out`.
+                FileRole::Expected(name) if !has_signature(&path, &BINARY_SIGNATURES) => {
+                    (&mut expected_paths, name)
+                }
+                _ => {
+                    unused_files.push(file);
+                    continue;
+                }
+            };
+            errors.extend(insert_path(paths, name, path).err().map(|error| format!("{error:#}")));
         }
+        let sample_paths = Vec::from_iter(input_paths.values().chain(expected_paths.values()));
+        errors.extend(list_misnamed_file_errors(directory, &unused_files, &sample_paths));
+
         let mut samples = Vec::new();
         for (name, input_path) in input_paths {
             let expected_path = expected_paths.remove(&name);
             samples.push(Sample { name, input_path, expected_path });
         }
-        if let Some((name, path)) = expected_paths.pop_first() {
-            bail!("{} has no input: expected {name}.in", format_relative_path(&path));
+        for (name, path) in expected_paths {
+            errors
+                .push(format!("{} has no input: expected {name}.in", format_relative_path(&path)));
         }
+        ensure!(errors.is_empty(), "{}", errors.join("\n"));
         samples.sort_by_cached_key(|sample| compute_natural_key(&sample.name));
-        Ok(SampleSet { directory: directory.into(), samples, config_paths })
+        let directory = directory.into();
+        Ok(SampleSet { directory, samples, config_paths, other_files: unused_files })
     }
 
-    /// Counts the samples that have an expected output, which alone can be accepted.
-    pub fn count_expected_outputs(&self) -> usize {
-        self.samples.iter().filter(|sample| sample.expected_path.is_some()).count()
+    pub fn has_expected_outputs(&self) -> bool {
+        self.samples.iter().any(|sample| sample.expected_path.is_some())
     }
 
     /// Returns the comparator that the configuration files specify, or else `default`. A checker
-    /// is run by `runner`.
-    pub fn load_comparator(&self, default: Comparator, runner: Runner) -> Result<Comparator> {
+    /// is looked up by `find_target`, and run by `runner`.
+    pub fn load_comparator(
+        &self,
+        default: Comparator,
+        runner: Runner,
+        find_target: TargetFinder,
+    ) -> Result<Comparator> {
         match (self.config_paths.get(TOLERANCE_FILE), self.config_paths.get(CHECKER_FILE)) {
             (None, None) => Ok(default),
             (Some(path), None) => {
@@ -115,8 +146,8 @@ impl SampleSet {
             (None, Some(path)) => {
                 let known_sample =
                     self.samples.iter().find(|sample| sample.expected_path.is_some());
-                let checker =
-                    Checker::read(path, known_sample.map(Sample::load).transpose()?, runner);
+                let known_sample = known_sample.map(Sample::load).transpose()?;
+                let checker = Checker::read(path, known_sample, runner, find_target);
                 checker.map(Comparator::Checker).with_context(|| format_relative_path(path))
             }
             (Some(_), Some(_)) => bail!(
@@ -126,27 +157,89 @@ impl SampleSet {
         }
     }
 
-    /// Runs `program` on each sample, and passes each result to `report`. Returns the samples that
-    /// were skipped after a long timeout.
+    /// Runs `program` on each sample, and passes each result to `report`.
     pub fn run_all(
         &self,
         judge: &Judge,
         program: &Program,
         mut report: impl FnMut(&Sample, &TestCase, &TestResult) -> Result<()>,
-    ) -> Result<&[Sample]> {
+    ) -> Result<Tally<'_>> {
+        let mut tally =
+            Tally { has_expected_outputs: self.has_expected_outputs(), ..Tally::default() };
+        let mut pending_results = Vec::new();
         for (index, sample) in self.samples.iter().enumerate() {
             let test_case = sample.load()?;
             let result = judge.run_test(program, &test_case);
             let result = result.with_context(|| format!("sample {}", sample.name))?;
-            report(sample, &test_case, &result)?;
-            let run = result.run;
+            match result.verdict {
+                Verdict::Accepted => tally.accepted_count += 1,
+                Verdict::NotCompared => tally.unverified_count += 1,
+                _ => tally.failed_count += 1,
+            }
+            let run = &result.run;
             let is_timeout = matches!(run.termination, Termination::TimedOut | Termination::Idle);
-            if is_timeout && run.wall_time >= LONG_TIMEOUT {
-                return Ok(&self.samples[index + 1..]);
+            let is_long_timeout = is_timeout && run.wall_time >= LONG_TIMEOUT;
+            pending_results.push((sample, test_case, result));
+            // No AC is reported while the checker may be one that accepts everything.
+            if judge.comparator.ensure_can_reject().is_ok() {
+                for (sample, test_case, result) in pending_results.drain(..) {
+                    report(sample, &test_case, &result)?;
+                }
+            }
+            if is_long_timeout {
+                tally.skipped_samples = &self.samples[index + 1..];
+                break;
             }
         }
-        Ok(&[])
+        judge.comparator.ensure_can_reject()?;
+        Ok(tally)
     }
+}
+
+/// Returns one error for the `unused_files` in `directory` that look like test data, and one for
+/// those that look like configuration. `sample_paths` are the files of the samples.
+fn list_misnamed_file_errors(
+    directory: &Path,
+    unused_files: &[String],
+    sample_paths: &[&PathBuf],
+) -> Vec<String> {
+    let get_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_string();
+    let sample_file_names = Vec::from_iter(sample_paths.iter().map(|path| get_name(path)));
+    let mut misnamed_samples = Vec::new();
+    let mut misnamed_configs = Vec::new();
+    for file in unused_files {
+        let misnamed_files = match classify_file(file) {
+            FileRole::MisnamedSample => &mut misnamed_samples,
+            FileRole::MisnamedConfig => &mut misnamed_configs,
+            _ => continue,
+        };
+        let path = directory.join(file);
+        let file_name = get_name(&path);
+        // Editors and file managers derive names such as `#1.in#` and `1.in:Zone.Identifier`.
+        let is_derived = sample_file_names.iter().any(|name| file_name.contains(name));
+        // A compiled checker or a script often has no extension.
+        let is_program = has_signature(&path, &[&BINARY_SIGNATURES[..], &TEXT_SIGNATURES].concat());
+        if !is_derived && !is_program {
+            misnamed_files.push(file.as_str());
+        }
+    }
+    let directory = format_relative_path(directory);
+    let mut errors = Vec::new();
+    if !misnamed_samples.is_empty() {
+        errors.push(format!(
+            "misnamed test data in {directory}: {}. A sample must be named <name>.in, with \
+             <name>.out or <name>.ans. Rename each file, or move it out of the directory",
+            misnamed_samples.join(", ")
+        ));
+    }
+    if !misnamed_configs.is_empty() {
+        errors.push(format!(
+            "misnamed configuration in {directory}: {}. It must be named {LIMITS_FILE}, \
+             {TOLERANCE_FILE} or {CHECKER_FILE}, directly in that directory. Rename or move each file",
+            misnamed_configs.join(", ")
+        ));
+    }
+    errors
 }
 
 /// Returns the relative and the full path of each file under `directory`, in sorted order. Hidden
@@ -195,10 +288,11 @@ fn insert_path(paths: &mut BTreeMap<String, PathBuf>, name: &str, path: PathBuf)
     Ok(())
 }
 
-fn is_executable(path: &Path) -> bool {
+/// Returns whether the file at `path` starts with one of `signatures`.
+fn has_signature(path: &Path, signatures: &[&[u8]]) -> bool {
     let mut header = [0; 4];
     File::open(path).and_then(|mut file| file.read_exact(&mut header)).is_ok()
-        && EXECUTABLE_SIGNATURES.iter().any(|signature| header.starts_with(signature))
+        && signatures.iter().any(|signature| header.starts_with(signature))
 }
 
 /// Reads the file at `path`, and normalizes it if it is UTF-8.

@@ -39,10 +39,12 @@ fn is_non_ascii_space(character: char) -> bool {
     character.is_whitespace() && !character.is_ascii()
 }
 
+/// Returns whether the solvers ignore `character`. A test compares this list with theirs.
 fn is_zero_width(character: char) -> bool {
     matches!(
         character,
-        '\u{feff}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
+        '\u{feff}' | '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{180e}'
+            | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}'
     )
 }
 

@@ -1,6 +1,6 @@
 //! Derives the verdict of a run. `cargo test` and every command get their verdicts here.
 
-use crate::comparator::{Comparator, Mismatch};
+use crate::comparator::{Comparator, Comparison, Mismatch};
 use crate::excerpt::{format_excerpt_around, format_section};
 use crate::limits::{Bytes, Limits, MEGABYTE};
 use crate::run::{Program, Run, Termination};
@@ -21,7 +21,7 @@ pub enum Verdict {
     OutputLimitExceeded,
     MemoryLimitExceeded,
     TimeLimitExceeded,
-    /// The run succeeded within the limits, but there is no expected output.
+    /// The run succeeded within the limits, but nothing could verify its output.
     NotCompared,
     Accepted,
 }
@@ -70,6 +70,19 @@ impl Verdict {
     }
 }
 
+/// Returns whether runs with no failure amount to a pass, if `accepted_count` of them got AC and
+/// `unverified_count` got RAN.
+///
+/// With no expected output at all, a checker must verify every run. Otherwise a program could print
+/// what the checker cannot verify, such as NO, on each input that it cannot solve.
+pub fn is_sufficient_evidence(
+    accepted_count: usize,
+    unverified_count: usize,
+    has_expected_outputs: bool,
+) -> bool {
+    accepted_count > 0 && (has_expected_outputs || unverified_count == 0)
+}
+
 /// A problem's comparator and limits.
 pub struct Judge {
     pub comparator: Comparator,
@@ -89,15 +102,15 @@ impl Judge {
             limits.output = OUTPUT_LIMIT_FACTOR * expected.len() as Bytes + OUTPUT_LIMIT_MARGIN;
         }
         let run = program(&test_case.input, limits)?;
-        let mismatch = match run.is_success() {
-            true => self.comparator.find_mismatch(test_case, &run.stdout)?,
-            false => None,
+        let comparison = match run.is_success() {
+            true => self.comparator.compare_output(test_case, &run.stdout)?,
+            false => Comparison::Unverified,
         };
-        let verdict = match Verdict::from_run(&run, limits) {
-            _ if mismatch.is_some() => Verdict::WrongAnswer,
-            Some(failure) => failure,
-            None if test_case.expected.is_some() => Verdict::Accepted,
-            None => Verdict::NotCompared,
+        let (verdict, mismatch) = match (comparison, Verdict::from_run(&run, limits)) {
+            (Comparison::Wrong(mismatch), _) => (Verdict::WrongAnswer, Some(mismatch)),
+            (_, Some(failure)) => (failure, None),
+            (Comparison::Correct, None) => (Verdict::Accepted, None),
+            (Comparison::Unverified, None) => (Verdict::NotCompared, None),
         };
         Ok(TestResult { verdict, run, limits, mismatch })
     }

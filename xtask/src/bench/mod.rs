@@ -42,8 +42,13 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         let name = &target.solution.name;
         let spec = require_spec(name)?;
         let options = &arguments.limit_options;
-        let config =
-            ProblemConfig::load(workspace, &target.solution, InputKind::Generated, options)?;
+        let config = ProblemConfig::load(
+            workspace,
+            &target.solution,
+            InputKind::Generated,
+            options,
+            console,
+        )?;
         let solver =
             CommandLine::from_path(&workspace.build_target(name, Profile::Release, console)?);
         let plain_command = Some(CommandLine(vec![format!("plain_{name}").into()]));
@@ -69,6 +74,7 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
             let store = CounterexampleStore::new(name, &workspace.target_directory);
             return counterexample.print_and_save(&store, console);
         }
+        config.judge.comparator.ensure_can_reject()?;
         if console.has_stdout_error() {
             break;
         }

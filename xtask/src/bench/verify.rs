@@ -3,7 +3,7 @@
 use crate::runner::run_solver;
 use anyhow::{bail, ensure, Context, Result};
 use judge::command::CommandLine;
-use judge::comparator::Comparator;
+use judge::comparator::{Comparator, Comparison};
 use judge::run::Termination;
 use judge::test_case::TestCase;
 use problems::case::OracleResult;
@@ -107,8 +107,8 @@ fn confirm_answer(
         OracleResult::MultipleAnswers => Ok(true),
         OracleResult::Answer(expected) => {
             let test_case = TestCase::new(&input.to_string(), Some(&expected));
-            let mismatch = comparator.find_mismatch(&test_case, answer)?;
-            ensure!(mismatch.is_none(), "the oracle's answer is {expected}");
+            let comparison = comparator.compare_output(&test_case, answer)?;
+            ensure!(matches!(comparison, Comparison::Correct), "the oracle's answer is {expected}");
             Ok(true)
         }
     }

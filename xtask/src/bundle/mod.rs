@@ -7,7 +7,7 @@
 //! 2. `attributes` expands proconio's two attributes, and `relink` turns the crate into a module.
 //! 3. `dead_code` removes the items that the solution cannot reach (`reachability`, using
 //!    `resolver`), and those that rustc then reports as unused (`remove_unused`).
-//! 4. `rustc` compiles the result alone, and [`destination`] writes it.
+//! 4. [`rustc`] compiles the result alone, and [`destination`] writes it.
 //!
 //! `cache` stores the results of the slow steps.
 
@@ -30,7 +30,7 @@ mod relink;
 mod remove_unused;
 mod required_crates;
 mod resolver;
-mod rustc;
+pub mod rustc;
 mod text;
 mod tokens;
 
@@ -42,6 +42,7 @@ use crate::runner::launcher::Launcher;
 use crate::workspace::{Target, Workspace};
 use anyhow::{bail, Result};
 use judge::command::CommandLine;
+use judge::samples::Tally;
 use judge::verdict::Verdict;
 use std::path::PathBuf;
 
@@ -99,17 +100,19 @@ fn bundle_target(
     if let Some(path) = &output_path {
         destination::validate_destination(path)?;
     }
+    let options = LimitOptions::default();
     let load_config =
-        || ProblemConfig::load(workspace, solution, InputKind::Samples, &LimitOptions::default());
+        || ProblemConfig::load(workspace, solution, InputKind::Samples, &options, console);
     let config = (!arguments.no_test).then(load_config).transpose()?;
 
     let bundle = bundler.bundle(name, &target.crate_root)?;
-    if let Some(config) = &config {
-        test_bundle(&bundle, config, &Launcher::from_current_executable()?)?;
-    }
-    if config.as_ref().is_none_or(|config| config.sample_set.count_expected_outputs() == 0) {
-        let reason =
-            config.map_or("--no-test was passed".into(), |_| solution.format_samples_advice());
+    let launcher = Launcher::from_current_executable()?;
+    let untested_reason = match &config {
+        Some(config) if test_bundle(&bundle, config, &launcher)?.is_verified() => None,
+        Some(_) => Some(solution.format_samples_advice()),
+        None => Some("--no-test was passed".to_string()),
+    };
+    if let Some(reason) = untested_reason {
         console
             .print_stderr(&format!("The bundle of {name} compiles, but was not tested: {reason}"));
     }
@@ -131,8 +134,12 @@ fn bundle_target(
     Ok(())
 }
 
-/// Fails unless the compiled `bundle` passes the samples of `config`.
-pub fn test_bundle(bundle: &Bundle, config: &ProblemConfig, launcher: &Launcher) -> Result<()> {
+/// Runs the compiled `bundle` on the samples of `config`, and fails if it fails one.
+pub fn test_bundle<'a>(
+    bundle: &Bundle,
+    config: &'a ProblemConfig,
+    launcher: &Launcher,
+) -> Result<Tally<'a>> {
     let program = launcher.wrap_command(CommandLine::from_path(&bundle.executable_path()));
     config.sample_set.run_all(&config.judge, &program, |sample, test_case, result| {
         let advice = match result.verdict {
@@ -147,6 +154,5 @@ pub fn test_bundle(bundle: &Bundle, config: &ProblemConfig, launcher: &Launcher)
             sample.name,
             result.format_failure(test_case)
         )
-    })?;
-    Ok(())
+    })
 }

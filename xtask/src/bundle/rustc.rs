@@ -16,6 +16,9 @@ use tempfile::TempDir;
 const MAX_REPORTED_ERRORS: usize = 3;
 /// The lint for a pattern that edition 2024 rejects.
 const PATTERN_LINT: &str = "rust_2024_incompatible_pat";
+/// The options for a stack of 256 MB on Windows, where the default of 1 MB is far below a judge's.
+pub const MSVC_STACK_OPTION: &str = "-Clink-arg=/STACK:268435456";
+pub const GNU_STACK_OPTION: &str = "-Clink-arg=-Wl,--stack,268435456";
 
 /// The judge's compiler command and edition.
 #[derive(Clone)]
@@ -53,6 +56,14 @@ impl Compiler {
         }
         Ok(Compiler { command, edition: explicit_edition.unwrap_or(&edition).to_string() })
     }
+
+    /// Returns the option that links a Windows executable with the stack of `.cargo/config.toml`.
+    /// It depends on this compiler's linker, which may not be the one that built xtask.
+    fn query_stack_option(&self) -> Result<&'static str> {
+        let rustc = self.command.with_argument("--print=cfg").to_command()?;
+        let cfg = run_monitored(rustc, &[], Limits::UNLIMITED)?.stdout;
+        Ok(if cfg.contains(r#"target_env="msvc""#) { MSVC_STACK_OPTION } else { GNU_STACK_OPTION })
+    }
 }
 
 impl Rustc {
@@ -63,8 +74,11 @@ impl Rustc {
     /// Compiles `text` to `executable_path()` with the judge's compiler. Fails if that depends on a
     /// file or an environment variable.
     pub fn build(&self, text: &str) -> Result<CompileResult> {
-        let compile_result =
-            self.invoke(text, &self.compiler.command, &["--emit=link,dep-info"])?;
+        let mut options = vec!["--emit=link,dep-info"];
+        if cfg!(windows) {
+            options.push(self.compiler.query_stack_option()?);
+        }
+        let compile_result = self.invoke(text, &self.compiler.command, &options)?;
         if !compile_result.compiles {
             return Ok(compile_result);
         }

@@ -27,9 +27,9 @@ impl CounterexampleStore {
         }
     }
 
-    /// Reads the latest counterexample, if there is one that belongs to this problem.
+    /// Reads the latest counterexample, if there is one.
     pub fn load_latest(&self) -> Result<Option<TestCase>> {
-        if !self.latest_path.is_file() || self.is_owner_ambiguous() {
+        if !self.latest_path.is_file() {
             return Ok(None);
         }
         let sample = Sample {
@@ -39,16 +39,6 @@ impl CounterexampleStore {
                 .filter(|path| path.exists()),
         };
         sample.load().map(Some)
-    }
-
-    /// Returns whether the latest file may be another problem's. Up to 0.4.0, `foo-1.in` was also
-    /// the name of an earlier counterexample of `foo`, and there was no history directory.
-    pub fn is_owner_ambiguous(&self) -> bool {
-        let Some((other_name, suffix)) = self.problem_name.rsplit_once('-') else { return false };
-        suffix.parse::<usize>().is_ok()
-            && self.latest_path.exists()
-            && self.latest_path.with_file_name(format!("{other_name}.in")).exists()
-            && !self.history_directory.exists()
     }
 
     /// Saves `test_case` as the latest counterexample, and returns a message that names the files.

@@ -1,12 +1,12 @@
 //! A minimal HTTP server that accepts a POST of JSON, and no request that a web page can make.
 //!
 //! A browser lets a page post JSON to another origin only after a CORS preflight succeeds, and none
-//! does. A page can also use DNS rebinding, but its `Origin` header then identifies it.
+//! does. A page can also use DNS rebinding, but the `Host` header then names its own domain.
 
 use httparse::{Request, Status, EMPTY_HEADER};
 use judge::excerpt::format_excerpt;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::{IpAddr, Shutdown, TcpStream};
 use std::time::Duration;
 
 /// The maximum body size, which is far above that of any page's samples.
@@ -67,6 +67,9 @@ fn validate_headers(request: &Request) -> Result<u64, Rejection> {
     if request.method != Some("POST") {
         return reject("405 Method Not Allowed", "the method is not POST");
     }
+    if !is_loopback_host(&get_header("host")) {
+        return reject("403 Forbidden", "the Host header is not localhost or a loopback address");
+    }
     // The origin of an extension has a scheme such as `moz-extension`.
     if get_header("origin").starts_with("http") {
         return reject("403 Forbidden", "the Origin header is that of a web page");
@@ -81,6 +84,15 @@ fn validate_headers(request: &Request) -> Result<u64, Rejection> {
         }
         Err(_) => reject("411 Length Required", "missing or invalid Content-Length header"),
     }
+}
+
+/// Returns whether `host`, the lowercase value of a `Host` header, names the loopback interface.
+fn is_loopback_host(host: &str) -> bool {
+    let name_and_port = host.rsplit_once(':').filter(|(_, port)| port.parse::<u16>().is_ok());
+    let name = name_and_port.map_or(host, |(name, _)| name);
+    // An IPv6 address is in brackets.
+    let address = name.trim_matches(['[', ']']).parse::<IpAddr>();
+    name == "localhost" || address.is_ok_and(|address| address.is_loopback())
 }
 
 pub fn send_response(mut stream: &TcpStream, rejection: Option<&Rejection>) {

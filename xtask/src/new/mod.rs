@@ -15,7 +15,8 @@ use crate::problem_config::limits_file::LimitOverrides;
 use crate::workspace::Workspace;
 use anyhow::{bail, Context, Result};
 use itertools::Itertools;
-use judge::samples::{SampleSet, LIMITS_FILE};
+use judge::file_names::LIMITS_FILE;
+use judge::samples::SampleSet;
 use judge::solution::Solution;
 use judge::text::{
     escape_invisible, format_relative_path, normalize_newlines, normalize_pasted_text,
@@ -71,12 +72,12 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         messages.extend(describe_file_io(problem));
     }
 
-    messages.push(match solution.find_samples(&workspace.root)?.count_expected_outputs() {
-        0 => format!(
+    messages.push(match solution.find_samples(&workspace.root)?.has_expected_outputs() {
+        false => format!(
             "\nSolve it, {}, and put the limits, such as 2 s 256 MB, in {LIMITS_FILE} there. Then:",
             solution.format_samples_advice()
         ),
-        _ => "\nSolve it, and then:".to_string(),
+        true => "\nSolve it, and then:".to_string(),
     });
     messages.push(format!(
         "  cargo xtask test {name}\n  \

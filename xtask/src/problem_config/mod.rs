@@ -6,13 +6,15 @@
 pub mod limits_file;
 
 use self::limits_file::{convert_seconds, LimitOverrides};
+use crate::console::Console;
 use crate::runner::run_monitored;
-use crate::workspace::Workspace;
+use crate::workspace::{Profile, Workspace};
 use anyhow::{Context, Result};
 use clap::value_parser;
 use judge::comparator::Comparator;
+use judge::file_names::LIMITS_FILE;
 use judge::limits::{Bytes, Limits, MEGABYTE};
-use judge::samples::{SampleSet, LIMITS_FILE};
+use judge::samples::SampleSet;
 use judge::solution::Solution;
 use judge::verdict::Judge;
 use problems::spec::ProblemSpec;
@@ -59,11 +61,13 @@ pub struct ProblemConfig {
 }
 
 impl ProblemConfig {
+    /// Loads the configuration of `solution`, and builds its checker if that is one of the targets.
     pub fn load(
         workspace: &Workspace,
         solution: &Solution,
         input_kind: InputKind,
         options: &LimitOptions,
+        console: &Console,
     ) -> Result<ProblemConfig> {
         let (default_comparator, default_limits) = match input_kind {
             InputKind::Samples => (Comparator::Lines, Limits::DEFAULT),
@@ -75,7 +79,13 @@ impl ProblemConfig {
         if let Some(path) = sample_set.config_paths.get(LIMITS_FILE) {
             limits = LimitOverrides::read(path)?.apply_to(limits);
         }
-        let comparator = sample_set.load_comparator(default_comparator, run_monitored)?;
+        // The checked build unwinds, so a failed assertion is an exit status and not a signal.
+        let find_target = |name: &str| match workspace.find_target(name) {
+            Ok(_) => workspace.build_target(name, Profile::Checked, console).map(Some),
+            Err(_) => Ok(None),
+        };
+        let comparator =
+            sample_set.load_comparator(default_comparator, run_monitored, &find_target)?;
         let judge = Judge { comparator, limits: options.apply_to(limits) };
         // The statement's limits do not apply to a brute force.
         let reference_limits = spec.map_or(options.apply_to(Limits::STRESS), |_| Limits::REFERENCE);

@@ -3,13 +3,13 @@
 //! The operating system reports the CPU time and peak memory of a child when it exits. On Linux
 //! that peak starts at the parent's, so the parent must be a small, new process.
 
-use super::run_monitored;
+use super::{backstop, run_monitored, supervise_process};
 use anyhow::{bail, Context, Result};
 use judge::command::{spawn, CommandLine, SpawnError};
 use judge::limits::{Bytes, Limits, Usage, MEGABYTE};
-use judge::process::raise_stack_limit;
 use judge::run::{Run, Termination};
 use serde::{Deserialize, Serialize};
+use std::cell::Cell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -21,6 +21,8 @@ pub const SUBCOMMAND: &str = "launch";
 
 /// An upper bound on the launcher's own memory, which could fail a program under a lower limit.
 const MAX_LAUNCHER_MEMORY: Bytes = 16 * MEGABYTE;
+/// A reading without the launcher may be xtask's own peak. One above this is too inexact to print.
+const MAX_INEXACT_MEMORY: Bytes = 32 * MEGABYTE;
 
 /// What the launcher writes to its record file, unless the program cannot start.
 #[derive(Serialize, Deserialize)]
@@ -45,11 +47,33 @@ impl Launcher {
         move |input, limits| self.run_command(&command, input, limits)
     }
 
+    /// Like [`Launcher::wrap_command`], but for many short runs, whose time the launcher would
+    /// double. It is used only once a memory reading, which is an upper bound without it, is high.
+    pub fn wrap_command_lazily(
+        &self,
+        command: CommandLine,
+    ) -> impl Fn(&[u8], Limits) -> Result<Run> + '_ {
+        // On other Unix systems, only the launcher can set the kernel's CPU time limit.
+        let needs_launcher = Cell::new(cfg!(all(unix, not(target_os = "linux"))));
+        move |input, limits| {
+            if !needs_launcher.get() {
+                let run = run_monitored(command.to_command()?, input, limits)?;
+                // A failure is not rerun, since it does not depend on the reading and may not repeat.
+                if !run.is_success() || run.usage.memory <= MAX_INEXACT_MEMORY.min(limits.memory) {
+                    return Ok(run);
+                }
+                needs_launcher.set(true);
+            }
+            self.run_command(&command, input, limits)
+        }
+    }
+
     pub fn run_command(&self, command: &CommandLine, input: &[u8], limits: Limits) -> Result<Run> {
         let record_path = tempfile::NamedTempFile::new()?.into_temp_path();
         let mut launcher = CommandLine::from_path(&self.0).to_command()?;
-        launcher.arg(SUBCOMMAND).arg(&record_path).arg(limits.memory.to_string()).args(&command.0);
-        let mut run = run_monitored(launcher, input, limits)?;
+        launcher.arg(SUBCOMMAND).arg(&record_path);
+        launcher.arg(serde_json::to_string(&(limits.time, limits.memory))?).args(&command.0);
+        let (mut run, _launcher_usage) = supervise_process(launcher, input, limits)?;
         if run.is_success() {
             let record: Result<Measurement, String> =
                 serde_json::from_slice(&fs::read(&record_path)?)?;
@@ -67,16 +91,19 @@ impl Launcher {
             let message = run.stderr.lines().last().unwrap_or_default();
             bail!("the launcher failed ({}): {message}", run.termination);
         }
-        Ok(run)
+        Ok(backstop::detect_timeout(run, limits.time))
     }
 }
 
-/// The launcher's `main`. `arguments` are the record path, the memory limit and the command.
+/// The launcher's `main`. `arguments` are the record path, the limits as JSON, and the command.
 pub fn run_and_record(mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
     let record_path = arguments.next().context("expected a record path")?;
-    let memory_limit = arguments.next().and_then(|limit| limit.to_str()?.parse().ok());
-    let memory_limit = memory_limit.context("expected a memory limit in bytes")?;
-    raise_stack_limit(memory_limit);
+    let limits = arguments.next().context("expected a time limit and a memory limit")?;
+    #[cfg_attr(not(unix), expect(unused_variables))]
+    let (time_limit, memory_limit): (Duration, Bytes) =
+        serde_json::from_str(&limits.to_string_lossy())?;
+    #[cfg(unix)]
+    backstop::limit_current_process(time_limit);
     let measurement = measure_command(&CommandLine(arguments.collect()), memory_limit);
     let record = measurement.map_err(|error| format!("{error:#}"));
     fs::write(record_path, serde_json::to_vec(&record)?).context("cannot write the record file")

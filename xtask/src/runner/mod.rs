@@ -1,8 +1,11 @@
 //! Runs a process tree under resource limits, and guarantees that all of it terminates.
 //!
-//! [`monitor`] samples the tree while it runs, [`launcher`] measures it exactly when it exits, and
-//! [`interrupt`] handles Ctrl-C. The verdict on a run comes from [`judge::verdict`].
+//! [`monitor`] samples the tree while it runs, and [`launcher`] measures its memory exactly.
+//! [`interrupt`] handles Ctrl-C, and `backstop` the cases that xtask cannot handle. The verdict on a
+//! run comes from [`judge::verdict`].
 
+mod backstop;
+mod exit;
 pub mod interrupt;
 pub mod launcher;
 pub mod monitor;
@@ -11,11 +14,12 @@ use self::interrupt::check_interrupt;
 use self::monitor::Monitor;
 use anyhow::Result;
 use judge::command::CommandLine;
-use judge::limits::{Bytes, Limits, MEGABYTE};
-use judge::process::Process;
+use judge::limits::{Bytes, Limits, Usage, MEGABYTE};
+use judge::process::{start_process, Streams};
 use judge::run::{Run, Termination};
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::Duration;
+use wait4::{ResUse, Wait4};
 
 /// An idle process is killed after its time limit, or after this long, which covers a slow start.
 const MIN_IDLE_TIMEOUT: Duration = Duration::from_secs(10);
@@ -24,47 +28,70 @@ const MIN_IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 const MEMORY_MARGIN: Bytes = 1024 * MEGABYTE;
 
 /// Runs `command` as a [`Runner`](judge::run::Runner). Fails if it cannot start, and on Ctrl-C.
-/// The usage is sampled, so it is a lower bound.
+/// On Linux the memory reading is an upper bound, since it is never below the peak of xtask itself.
+pub fn run_monitored(command: Command, input: &[u8], limits: Limits) -> Result<Run> {
+    let (mut run, exit_usage) = supervise_process(command, input, limits)?;
+    run.usage = run.usage.max(exit_usage);
+    Ok(backstop::detect_timeout(run, limits.time))
+}
+
+/// Returns the run of `command` with the sampled usage, and the usage that the system reports at its
+/// exit.
 #[cfg_attr(not(unix), expect(unused_mut))]
-pub fn run_monitored(mut command: Command, input: &[u8], limits: Limits) -> Result<Run> {
+fn supervise_process(mut command: Command, input: &[u8], limits: Limits) -> Result<(Run, Usage)> {
     check_interrupt()?;
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    let mut process = Process::start(command, input, limits.output)?;
-    let mut monitor = Monitor::new(&process.child);
-    let termination = wait_for_termination(&mut process, &mut monitor, limits);
-    if let Ok(None) = process.child.try_wait() {
+    let (mut child, streams) = start_process(command, input, limits)?;
+    #[cfg(target_os = "linux")]
+    backstop::limit_child(&child, limits.time);
+    let mut monitor = Monitor::new(&child);
+    let exceeded_limit = wait_for_exit_or_limit(&mut child, &streams, &mut monitor, limits);
+    if !matches!(exceeded_limit, Ok(None)) {
         monitor.kill_process_tree();
+        let _ = child.kill();
     }
     // The process group also contains the orphans, which are no longer in the tree.
     #[cfg(unix)]
     {
         use rustix::process::{kill_process_group, Pid, Signal};
-        let _ = kill_process_group(Pid::from_child(&process.child), Signal::KILL);
+        let _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
     }
-    process.finish(termination?, monitor.usage)
+    let ResUse { status, rusage } = child.wait4()?;
+    let termination = match exceeded_limit? {
+        Some(termination) => termination,
+        None => Termination::from_exit_status(status.code(), status.to_string())?,
+    };
+    let exit_usage = Usage { cpu_time: rusage.utime + rusage.stime, memory: rusage.maxrss };
+    Ok((streams.into_run(termination, monitor.usage)?, exit_usage))
 }
 
-fn wait_for_termination(
-    process: &mut Process,
+/// Returns the reason to kill `child`, or `None` if it exits first.
+fn wait_for_exit_or_limit(
+    child: &mut Child,
+    streams: &Streams,
     monitor: &mut Monitor,
     limits: Limits,
-) -> Result<Termination> {
+) -> Result<Option<Termination>> {
+    let mut poll_exit = exit::watch_exit(child);
     loop {
-        let termination = process.poll()?;
+        let has_exited = poll_exit()?;
         check_interrupt()?;
-        if let Some(termination) = termination {
-            return Ok(termination);
+        if streams.exceeds_output_limit()? {
+            return Ok(Some(Termination::OutputLimitExceeded));
+        }
+        if has_exited {
+            return Ok(None);
         }
         monitor.poll();
         if monitor.usage.cpu_time > limits.time {
-            return Ok(Termination::TimedOut);
+            return Ok(Some(Termination::TimedOut));
         }
         if monitor.idle_time() > limits.time.max(MIN_IDLE_TIMEOUT) {
-            return Ok(Termination::Idle);
+            return Ok(Some(Termination::Idle));
         }
         if monitor.usage.memory > limits.memory.saturating_add(MEMORY_MARGIN) {
-            return Ok(Termination::MemoryLimitExceeded);
+            return Ok(Some(Termination::MemoryLimitExceeded));
         }
     }
 }

@@ -117,6 +117,7 @@ impl<'a> Driver<'a> {
             result => result?,
         }
         self.report.input_description = source.describe_inputs();
+        self.report.has_reference = self.reference.is_some();
         Ok(self.report)
     }
 
@@ -143,9 +144,6 @@ impl<'a> Driver<'a> {
 
     fn replay_saved_input(&mut self) -> Result<()> {
         let file = format_relative_path(&self.store.latest_path);
-        if self.store.is_owner_ambiguous() {
-            self.console.print_stdout(&format!("Ignoring {file}, which may be another problem's."));
-        }
         let Some(saved) = self.store.load_latest()? else { return Ok(()) };
         let text = String::from_utf8(saved.input).context("it is not UTF-8")?;
         if self.config.spec.is_some_and(|spec| (spec.parse_valid_input)(&text).is_none()) {

@@ -53,8 +53,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> Result<Status> {
     let name = arguments.problem.as_str();
     let solution = &workspace.find_target(name)?.solution;
-    let config =
-        ProblemConfig::load(workspace, solution, InputKind::Generated, &arguments.limit_options)?;
+    let config = ProblemConfig::load(
+        workspace,
+        solution,
+        InputKind::Generated,
+        &arguments.limit_options,
+        console,
+    )?;
     let loader = ProgramLoader::new(workspace, console)?;
     let binary = CommandLine(vec![name.into()]);
     let command = Some(CommandLine(arguments.command.clone())).filter(|words| !words.0.is_empty());
@@ -89,7 +94,7 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         None => format!("Testing `{candidate}` with no reference."),
     });
 
-    let candidate = loader.load_program(&candidate)?;
+    let candidate = loader.load_program(&candidate, InputKind::Generated)?;
     let mut solver = None;
     let reference: Option<Box<Program>> = match reference {
         // A solver need not be measured, which saves starting the launcher for each input.
@@ -98,7 +103,9 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
             solver = Some(command.clone()).filter(|_| !solution.is_example);
             Some(Box::new(move |input, limits| run_monitored(command.to_command()?, input, limits)))
         }
-        reference => reference.map(|reference| loader.load_program(&reference)).transpose()?,
+        reference => reference
+            .map(|reference| loader.load_program(&reference, InputKind::Generated))
+            .transpose()?,
     };
     let store = CounterexampleStore::new(name, &workspace.target_directory);
     let driver = Driver::new(&config, &candidate, reference.as_deref(), &store, console);

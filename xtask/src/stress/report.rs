@@ -6,10 +6,9 @@ use crate::counterexample::Counterexample;
 use crate::runner::run_solver;
 use anyhow::{ensure, Result};
 use judge::command::CommandLine;
-use judge::comparator::Comparator;
 use judge::excerpt::format_section;
 use judge::limits::Usage;
-use judge::verdict::{Judge, TestResult, Verdict};
+use judge::verdict::{is_sufficient_evidence, Judge, TestResult, Verdict};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -26,6 +25,7 @@ pub struct Report {
     /// Whether the counterexample passed when it was run again.
     pub is_flaky: bool,
     pub is_interrupted: bool,
+    pub has_reference: bool,
     /// The number of passed runs, including repeated inputs.
     pub pass_count: usize,
     /// For the hash of each distinct passed input, whether its output was compared.
@@ -109,9 +109,14 @@ impl Report {
             console.print_stdout(&format!("Interrupted, with no counterexample so far. {summary}"));
             return Ok(Status::JudgeError);
         }
-        let has_checker = matches!(judge.comparator, Comparator::Checker(_));
+        judge.comparator.ensure_can_reject()?;
+        let compared_count = self.count_compared_outputs();
         ensure!(
-            has_checker || self.count_compared_outputs() > 0,
+            is_sufficient_evidence(
+                compared_count,
+                self.count_passed_inputs() - compared_count,
+                self.has_reference
+            ),
             "{summary}\nNo output was verified: pass a reference after --, or add a checker.txt"
         );
 

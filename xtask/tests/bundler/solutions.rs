@@ -1,6 +1,6 @@
 //! Compares the bundle of each solution with its cargo build.
 
-use super::common::{capture_output, find_solver, LAUNCHER, WORKSPACE};
+use super::common::{capture_output, find_solver, CONSOLE, LAUNCHER, WORKSPACE};
 use super::compile::{check_each_build, BUNDLER};
 use super::invalid_inputs::INVALID_INPUTS;
 use anyhow::Result;
@@ -11,8 +11,13 @@ use xtask::workspace::Target;
 
 pub fn check_against_cargo_build(Target { solution, crate_root }: &Target) -> Result<()> {
     let name = &solution.name;
-    let config =
-        ProblemConfig::load(&WORKSPACE, solution, InputKind::Samples, &LimitOptions::default())?;
+    let config = ProblemConfig::load(
+        &WORKSPACE,
+        solution,
+        InputKind::Samples,
+        &LimitOptions::default(),
+        &CONSOLE,
+    )?;
     let bundle = BUNDLER.bundle(name, crate_root)?;
     test_bundle(&bundle, &config, &LAUNCHER)?;
     // A user's solution need only bundle, and pass its samples.

@@ -7,7 +7,7 @@ mod extended;
 mod hard_kakuro;
 
 use anyhow::{bail, ensure, Context, Result};
-use common::{create_trial, find_solver, WORKSPACE};
+use common::{create_trial, find_solver, CONSOLE, WORKSPACE};
 use itertools::Itertools;
 use judge::comparator::Comparator;
 use judge::limits::Limits;
@@ -81,8 +81,13 @@ fn run_plain_solution(
 
 fn load_comparator(spec: &ProblemSpec) -> Result<Comparator> {
     let solution = &WORKSPACE.find_target(spec.name)?.solution;
-    let config =
-        ProblemConfig::load(&WORKSPACE, solution, InputKind::Generated, &LimitOptions::default())?;
+    let config = ProblemConfig::load(
+        &WORKSPACE,
+        solution,
+        InputKind::Generated,
+        &LimitOptions::default(),
+        &CONSOLE,
+    )?;
     Ok(config.judge.comparator)
 }
 

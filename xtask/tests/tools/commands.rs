@@ -1,6 +1,8 @@
 //! What `test`, `stress`, `bundle` and `bench` have in common, and the options of `bundle`.
 
+use super::common::WORKSPACE;
 use super::fixture::{assert_exit_code, format_solver_proxy, Fixture, STRESS};
+use xtask::bundle::rustc::{GNU_STACK_OPTION, MSVC_STACK_OPTION};
 
 /// Each command that judges `third`, with its exit code for a failure.
 const COMMANDS: [(&str, i32); 3] = [("test third", 1), ("bundle third", 2), (STRESS, 1)];
@@ -56,18 +58,99 @@ fn every_command_uses_the_checker() {
             fixture.assert_run(command, 2, &["checker.txt: the checker failed"]);
         }
     }
-    assert_eq!(fixture.read_file("target/stress/third.in"), "1\n");
+}
+
+#[test]
+fn example_is_a_checker_whose_failed_assertion_is_a_rejection() {
+    let checker = r#"fn main() {
+        let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+        assert!(output.starts_with("0."), "too large");
+    }"#;
+    let fixture = Fixture::new(&[
+        ("examples/third_check.rs", checker),
+        ("samples/third/checker.txt", "third_check"),
+        ("gen.sh", "cat samples/third/a.in"),
+        ("brute.sh", "echo 0.1"),
+    ]);
+    // The real package's release profile aborts on a panic.
+    let manifest = fixture.read_file("Cargo.toml") + "\n[profile.release]\npanic = 'abort'";
+    fixture.write_file("Cargo.toml", &manifest);
+    for (command, _) in COMMANDS {
+        fixture.assert_run(command, 0, &[]);
+    }
+    fixture.write_file("samples/third/a.in", "9");
+    for (command, failure_code) in COMMANDS {
+        fixture.assert_run(command, failure_code, &["Wrong answer", "too large"]);
+    }
+}
+
+#[test]
+fn checker_and_generator_get_a_large_stack() {
+    let require_large_stack =
+        "[ $(ulimit -s) = unlimited ] || [ $(ulimit -s) -gt 32000 ] || exit 3";
+    let fixture = Fixture::new(&[
+        ("samples/third/checker.txt", "sh check.sh"),
+        ("samples/third/check.sh", &format!(r#"{require_large_stack}; grep -q ^0 "$2""#)),
+        ("gen.sh", &format!("{require_large_stack}; echo 1")),
+        ("brute.sh", "echo 0"),
+    ]);
+    assert_exit_code(fixture.spawn_script(&format!("ulimit -S -s 8192; exec \"$0\" {STRESS}")), 0);
+}
+
+#[test]
+fn release_build_decides_the_output_limit_and_a_stack_overflow() {
+    let source = r#"fn recurse(depth: u32) {
+        let frame = std::hint::black_box([0_u8; 1024]);
+        if depth > 0 { recurse(depth - 1) }
+        std::hint::black_box(&frame);
+    }
+    fn main() {
+        let input = std::io::read_to_string(std::io::stdin()).unwrap();
+        if cfg!(debug_assertions) || input.contains("always") {
+            if input.contains("log") { eprint!("{}", "x".repeat(33 << 20)) } else { recurse(1 << 20) }
+        }
+        println!("0.3333333");
+    }"#;
+    let fixture = Fixture::new(&[("src/bin/third.rs", source)]);
+    for (input, exit_code, message) in [
+        ("log", 0, "the release build"),
+        ("recurse", 0, "the release build"),
+        ("always log", 1, "Output limit exceeded"),
+        ("always recurse", 1, "overflowed its stack"),
+    ] {
+        fixture.write_file("samples/third/a.in", input);
+        fixture.assert_run("test third --memory-limit 48", exit_code, &[message]);
+    }
+}
+
+#[test]
+fn cargo_and_bundle_link_the_same_stack_on_windows() {
+    let config = std::fs::read_to_string(WORKSPACE.root.join(".cargo/config.toml")).unwrap();
+    for (environment, option) in [("msvc", MSVC_STACK_OPTION), ("gnu", GNU_STACK_OPTION)] {
+        assert!(config.contains(&format!("\"{environment}\"))']\nrustflags = [\"{option}\"]")));
+    }
+}
+
+#[test]
+fn bundle_reflects_an_edit_of_equal_length() {
+    let fixture = Fixture::new(&[]);
+    for (function, divisor) in [("first", 3), ("other", 3), ("other", 4)] {
+        let library =
+            format!("pub fn first() -> f64 {{ 5.0 }} pub fn other() -> f64 {{ {divisor}.0 }}");
+        fixture.write_file("src/lib.rs", &library);
+        let source = format!(r#"fn main() {{ println!("{{}}", bitsolve::{function}()) }}"#);
+        fixture.write_file("src/bin/third.rs", &source);
+        let expected = if function == "first" { 5 } else { divisor };
+        fixture.write_file("samples/third/a.out", &expected.to_string());
+        fixture.assert_run("bundle third", 0, &[]);
+    }
 }
 
 #[test]
 fn every_command_rejects_a_misnamed_file() {
     let fixture = Fixture::new(&[("samples/third/limit.txt", "1 s")]);
     for (command, _) in COMMANDS {
-        fixture.assert_run(
-            command,
-            2,
-            &["samples/third/limit.txt looks like a configuration file"],
-        );
+        fixture.assert_run(command, 2, &["misnamed configuration in samples/third: limit.txt"]);
     }
 }
 

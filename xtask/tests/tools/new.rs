@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use xtask::new::companion::PORTS;
 
 const TEMPLATE: &str = "// https://example.com/author\nfn main() { println!(\"7\"); }\n";
-const JSON_HEADER: &str = "Content-Type: application/json";
+const JSON_HEADERS: &str = "Host: localhost:1327\r\nContent-Type: application/json";
 
 /// A receiver takes every free port, so only one may run at a time.
 static PORTS_LOCK: Mutex<()> = Mutex::new(());
@@ -69,8 +69,11 @@ impl Receiver {
 
     /// Sends the problem with `overrides`, asserts the command's exit code, and returns its output.
     fn send_problem(mut self, overrides: Value, exit_code: i32) -> String {
-        let headers = "content-type: Application/JSON; charset=utf-8\r\nOrigin: moz-extension://a";
-        assert_eq!(self.send_request("POST", headers, &create_problem(overrides)), "200");
+        let headers = format!(
+            "Host: {}\r\ncontent-type: Application/JSON; charset=utf-8\r\nOrigin: moz-extension://a",
+            self.address
+        );
+        assert_eq!(self.send_request("POST", &headers, &create_problem(overrides)), "200");
         let mut output = assert_exit_code(self.child.take().unwrap(), exit_code);
         self.stderr.read_to_string(&mut output).unwrap();
         output
@@ -162,24 +165,30 @@ fn other_requests_are_rejected_and_page_text_cannot_become_code() {
     let _silent_connection = TcpStream::connect(receiver.address).unwrap();
     let valid = create_problem(json!({}));
     let with_tests = |count| json!({"tests": vec![json!({"input": "1", "output": "7"}); count]});
-    let page_headers = format!("{JSON_HEADER}\r\nOrigin: https://example.com");
+    let page_headers = format!("{JSON_HEADERS}\r\nOrigin: https://example.com");
     let pad_body = |length: usize| "{}".to_string() + &" ".repeat(length - 2);
-    let cookie_headers = format!("{JSON_HEADER}\r\nCookie: {}", "a".repeat(10_000));
+    let cookie_headers = format!("{JSON_HEADERS}\r\nCookie: {}", "a".repeat(10_000));
     for (method, headers, body, status, cause) in [
-        ("OPTIONS", JSON_HEADER, &valid, "405", "not POST"),
-        ("POST", "Content-Type: text/plain; application/json", &valid, "415", "application/json"),
+        ("OPTIONS", JSON_HEADERS, &valid, "405", "not POST"),
+        (
+            "POST",
+            "Host: LOCALHOST\r\nContent-Type: text/plain; application/json",
+            &valid,
+            "415",
+            "application/json",
+        ),
         ("POST", &page_headers, &valid, "403", "web page"),
-        ("POST", JSON_HEADER, &pad_body((8 << 20) + 1), "413", "8 MiB"),
+        ("POST", JSON_HEADERS, &pad_body((8 << 20) + 1), "413", "8 MiB"),
         ("POST", &cookie_headers, &pad_body(8 << 20), "400", "not a problem"),
         (
             "POST",
-            JSON_HEADER,
+            JSON_HEADERS,
             &create_problem(json!({"batch": {"size": 2}})),
             "400",
             "contest of 2",
         ),
-        ("POST", JSON_HEADER, &create_problem(with_tests(201)), "400", "over 200 samples"),
-        ("\0", JSON_HEADER, &valid, "400", "not HTTP"),
+        ("POST", JSON_HEADERS, &create_problem(with_tests(201)), "400", "over 200 samples"),
+        ("\0", JSON_HEADERS, &valid, "400", "not HTTP"),
     ] {
         // The extension repeats each request on every port, which is reported once.
         for _ in 0..2 {
@@ -187,6 +196,12 @@ fn other_requests_are_rejected_and_page_text_cannot_become_code() {
         }
         assert!(receiver.read_message().contains(cause), "{cause}");
     }
+    for host in ["Host: example.com", "Host: localhost.example.com:1327", "Host: 10.0.0.1", "A: b"]
+    {
+        let headers = format!("{host}\r\nOrigin: null\r\nContent-Type: application/json");
+        assert_eq!(receiver.send_request("POST", &headers, &valid), "403", "{host}");
+    }
+    assert!(receiver.read_message().contains("the Host header"));
     assert_eq!(fixture.read_file("src/bin/seven.rs"), "");
 
     let mut overrides = with_tests(200);

@@ -99,7 +99,7 @@ fn only_linux_reports_whether_a_process_is_runnable() {
 /// On a loaded machine a program runs intermittently. Both runs take over ten seconds.
 #[test]
 fn idle_timeout_kills_only_an_idle_program_and_its_children() {
-    let script = "for i in 1 2 3 4; do timeout 0.5 sh -c 'while :; do :; done'; sleep 2.5; done";
+    let script = "for i in 1 2 3 4; do (while :; do :; done) & sleep 0.5; kill $!; sleep 2.5; done";
     let intermittent_run = std::thread::spawn(|| run_script(script, 5000));
     let idle_run = run_script("sleep 30 & echo $!; wait", 1000);
     assert_eq!(idle_run.termination, Termination::Idle);
@@ -170,6 +170,19 @@ fn program_far_above_its_memory_limit_is_killed() {
     let command = create_shell_command("dd if=/dev/zero bs=1200M count=1 | sleep 5");
     let run = LAUNCHER.run_command(&command, b"", Limits::new(20, 1)).unwrap();
     assert_eq!(run.termination, Termination::MemoryLimitExceeded);
+}
+
+#[test]
+fn memory_verdict_is_exact_when_the_launcher_is_lazy() {
+    let allocation = std::hint::black_box(vec![1_u8; 100 << 20]);
+    for (megabytes, verdict) in [(1, None), (80, Some(Verdict::MemoryLimitExceeded))] {
+        let script = format!("dd if=/dev/zero of=/dev/null bs={} count=1", megabytes << 20);
+        let limits = Limits::new(20, 64);
+        let run = LAUNCHER.wrap_command_lazily(create_shell_command(&script))(b"", limits).unwrap();
+        assert_eq!(Verdict::from_run(&run, limits), verdict);
+        assert!(run.usage.memory < (megabytes + 16) * MEGABYTE, "{run:?}");
+    }
+    drop(allocation);
 }
 
 #[test]

@@ -29,6 +29,32 @@ fn signal_terminates_the_command_and_its_program() {
 }
 
 #[test]
+fn kernel_stops_the_program_if_xtask_is_suspended_or_killed() {
+    // The program signals xtask itself, so that xtask cannot reach the time limit first.
+    let program =
+        "echo $$ > pid; sleep 0.2; kill -$(cat signal) $(cat parent); while :; do :; done";
+    let stress = "stress subset_sum --time-limit 0.5 --seconds 0 --gen 'sh gen.sh' -- sh spin.sh";
+    let test = "test third --time-limit 0.5 -- sh spin.sh";
+    for (command, signal) in [(test, "STOP"), (stress, "KILL")] {
+        let fixture = Fixture::new(&[
+            ("src/bin/subset_sum.rs", "fn main() {}"),
+            ("gen.sh", "echo 1 1"),
+            ("spin.sh", program),
+            ("signal", signal),
+        ]);
+        let mut child = fixture.spawn_script(&format!("echo $$ > parent; exec \"$0\" {command}"));
+        assert!(wait_until(|| !fixture.read_file("pid").is_empty()));
+        assert!(wait_until(|| is_terminated(&fixture.read_file("pid"))), "{command}");
+        if signal == "STOP" {
+            send_signal("CONT", &child);
+            assert!(assert_exit_code(child, 1).contains("Time limit exceeded"));
+        } else {
+            child.wait().unwrap();
+        }
+    }
+}
+
+#[test]
 fn hangup_is_ignored_under_nohup() {
     let fixture = Fixture::new(&[("gen.sh", BLOCKING_GENERATOR), ("brute.sh", "echo 1.0000000")]);
     let child = fixture.spawn_script(&format!("exec nohup \"$0\" {STRESS}"));

@@ -42,27 +42,6 @@ fn unpaired_file_is_never_overwritten() {
     assert_eq!(contents, ["a", "b", "c", "d"]);
 }
 
-#[test]
-fn history_file_of_an_earlier_release_is_not_loaded_by_another_problem() {
-    let directory = create_directory(&[
-        ("stress/foo.in", "a"),
-        ("stress/foo-1.in", "b"),
-        ("stress/foo-1.out", "c"),
-        ("stress/foo-x.in", "d"),
-        ("stress/bar-1.in", "e"),
-    ]);
-    let create_store = |name| CounterexampleStore::new(name, directory.path());
-    let load_input =
-        |name| create_store(name).load_latest().unwrap().map(|test_case| test_case.input[0]);
-    assert_eq!(
-        ["foo", "foo-1", "foo-x", "bar-1"].map(load_input),
-        [Some(b'a'), None, Some(b'd'), Some(b'e')]
-    );
-    create_store("foo-1").save(&TestCase::new("b", Some("f"))).unwrap();
-    assert_eq!(read_stress_file(&directory, "foo-1/1.out"), "c");
-    assert_eq!(load_input("foo-1"), Some(b'b'));
-}
-
 /// A file size limit simulates a full disk. It cannot be lifted, so the test reruns itself in a
 /// child process.
 #[cfg(unix)]

@@ -133,6 +133,6 @@ fn reference_is_optional_if_there_is_a_checker() {
     );
     fixture.write_file("samples/third/checker.txt", "sh check.sh");
     fixture.write_file("samples/third/check.sh", r#"grep -q '^[0-9]\.' "$2""#);
-    fixture.assert_run(&format!("{arguments} 2"), 0, &["0 outputs compared, 2 not compared"]);
+    fixture.assert_run(&format!("{arguments} 2"), 0, &["2 outputs compared, 0 not compared"]);
     fixture.assert_run(&format!("{arguments} 1000"), 1, &["the checker rejects", "Input:\n30\n"]);
 }

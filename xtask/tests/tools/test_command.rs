@@ -98,12 +98,12 @@ fn input_without_an_expected_output_is_run_but_never_counted() {
         &["RAN ", " b\nOutput:\n2.0000000\n", "1 of 1 passed", "for 1 input."],
     );
     fs::remove_file(fixture.0.path().join("samples/third/a.out")).unwrap();
-    fixture.assert_run("test third", 2, &["no output was compared"]);
+    fixture.assert_run("test third", 2, &["nothing verified 2 outputs"]);
     fixture.assert_run("bundle third", 0, &["was not tested"]);
     fixture.write_file("samples/third/b.ans", "2.0000000");
     fixture.assert_run("test third", 0, &["1 of 1 passed"]);
     fixture.write_file("samples/third/a.in", "no number");
-    fixture.assert_run("test third", 1, &["Runtime error", "1 of 1 passed"]);
+    fixture.assert_run("test third", 1, &["Runtime error", "1 of 2 passed"]);
     fixture.assert_run("bundle third", 2, &["sample a: Runtime error"]);
 }
 
@@ -114,7 +114,40 @@ fn checker_judges_an_input_without_an_expected_output() {
         ("samples/third/check.sh", r#"grep -q '^0' "$2""#),
         ("samples/third/b.in", "2"),
     ]);
-    fixture.assert_run("test third", 0, &["RAN ", "1 of 1 passed"]);
+    fixture.assert_run("test third", 0, &["Not samples: check.sh\n", "2 of 2 passed"]);
     fixture.write_file("samples/third/b.in", "6");
     fixture.assert_run("test third", 1, &["Wrong answer: the checker rejects"]);
+    fixture.write_file("samples/third/check.sh", "true");
+    let output = fixture.assert_run("test third", 2, &["it accepts every output"]);
+    assert!(!output.contains("AC "), "{output}");
+}
+
+#[test]
+fn samples_are_compared_line_by_line() {
+    let fixture = Fixture::new(&[("samples/third/a.out", "1\n2\n")]);
+    fixture.assert_run("test third -- echo 1 2", 1, &["line 1", "Only spacing differs"]);
+}
+
+#[test]
+fn unused_files_are_named_in_one_line() {
+    let fixture = Fixture::new(&[("samples/usaco/I.1", ""), ("samples/usaco/O.1", "")]);
+    fixture.assert_run("test usaco -- cat", 2, &["Not samples: I.1, O.1\n", "no samples"]);
+    for number in 1..=9 {
+        fixture.write_file(&format!("samples/third/{number}.stdout"), "");
+    }
+    fixture.assert_run("test third", 0, &["7.stdout, 8.stdout and 1 more\n"]);
+}
+
+#[test]
+fn command_runs_only_on_valid_or_named_samples() {
+    let fixture = Fixture::new(&[
+        ("src/bin/subset_sum.rs", "fn main() { println!(\"2\") }"),
+        ("samples/subset_sum/valid.in", "1\n1\n"),
+        ("samples/subset_sum/valid.out", "2"),
+        ("samples/subset_sum/large.in", "1\n100001\n"),
+        ("samples/subset_sum/large.out", "1"),
+    ]);
+    fixture.assert_run("test subset_sum -- echo 2", 0, &["Left out 1 sample ", "1 of 1 passed"]);
+    fixture.assert_run("test subset_sum large -- echo 2", 1, &["0 of 1 passed"]);
+    fixture.assert_run("test subset_sum", 1, &["1 of 2 passed"]);
 }

@@ -1,6 +1,6 @@
 use super::{assert_error_contains, create_directory};
 use anyhow::Result;
-use judge::comparator::{Comparator, Mismatch};
+use judge::comparator::{Comparator, Comparison, Mismatch};
 use judge::excerpt::Position;
 use judge::process::run_with_timeout;
 use judge::samples::SampleSet;
@@ -10,7 +10,11 @@ const COMPARATORS: [Comparator; 3] =
     [Comparator::Lines, Comparator::Tokens, Comparator::Tolerance(1e-6)];
 
 fn find_mismatch(comparator: &Comparator, expected: &str, actual: &str) -> Option<Mismatch> {
-    comparator.find_mismatch(&TestCase::new("", Some(expected)), actual).unwrap()
+    match comparator.compare_output(&TestCase::new("", Some(expected)), actual).unwrap() {
+        Comparison::Correct => None,
+        Comparison::Wrong(mismatch) => Some(mismatch),
+        Comparison::Unverified => panic!("the expected output was not used"),
+    }
 }
 
 fn is_accepted(comparator: &Comparator, expected: &str, actual: &str) -> bool {
@@ -19,7 +23,8 @@ fn is_accepted(comparator: &Comparator, expected: &str, actual: &str) -> bool {
 
 fn load_comparator(files: &[(&str, &str)]) -> Result<Comparator> {
     let directory = create_directory(files);
-    SampleSet::scan(directory.path())?.load_comparator(Comparator::Lines, run_with_timeout)
+    let sample_set = SampleSet::scan(directory.path())?;
+    sample_set.load_comparator(Comparator::Lines, run_with_timeout, &|_| Ok(None))
 }
 
 #[test]
@@ -133,6 +138,7 @@ fn mismatch_says_when_only_spacing_case_or_decimals_differ() {
     for (expected, actual) in [("0.5", "0.7"), ("NaN", "NaN")] {
         let mismatch = find_mismatch(&Comparator::Tolerance(1e-6), expected, actual).unwrap();
         assert!(!mismatch.message.contains("Only"), "{mismatch:?}");
+        assert_eq!(mismatch.message.contains("NaN matches nothing"), expected == "NaN");
     }
 }
 

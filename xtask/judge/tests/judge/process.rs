@@ -44,7 +44,7 @@ mod posix_shell {
     use anyhow::Result;
     use judge::command::CommandLine;
     use judge::limits::{Limits, MEGABYTE};
-    use judge::process::{run_with_timeout, Process};
+    use judge::process::run_with_timeout;
     use judge::run::{Run, Termination};
     use std::process::Command;
     use std::time::Duration;
@@ -95,10 +95,19 @@ mod posix_shell {
     }
 
     #[test]
-    fn dropping_a_process_kills_it() {
-        let command = CommandLine::parse("sleep 5").unwrap().to_command().unwrap();
-        let process_id = Process::start(command, b"", 0).unwrap().child.id();
-        assert!(!is_alive(&process_id.to_string()));
+    fn python_is_told_to_use_utf8() {
+        assert_eq!(run_script("echo $PYTHONUTF8", Limits::DEFAULT).unwrap().stdout, "1\n");
+    }
+
+    #[test]
+    fn program_in_the_current_directory_needs_a_path() {
+        let directory = create_directory(&[("mine.exe", "")]);
+        for (name, has_advice) in [("mine.exe", true), ("missing.exe", false)] {
+            let mut command = Command::new(name);
+            command.current_dir(&directory);
+            let message = run_with_timeout(command, b"", Limits::DEFAULT).unwrap_err().to_string();
+            assert_eq!(message.contains(&format!("pass `./{name}`")), has_advice, "{message}");
+        }
     }
 
     /// Otherwise a disk that was full would have free space again when that is checked.

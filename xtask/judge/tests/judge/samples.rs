@@ -29,11 +29,11 @@ fn list_verdicts(directory: &Path) -> Result<String> {
     let sample_set = SampleSet::scan(directory)?;
     let judge = Judge { comparator: Comparator::Lines, limits: Limits::DEFAULT };
     let mut verdicts = Vec::new();
-    let skipped_samples = sample_set.run_all(&judge, &echo_input, |sample, _, result| {
+    let tally = sample_set.run_all(&judge, &echo_input, |sample, _, result| {
         verdicts.push(format!("{} {}", sample.name, result.verdict.abbreviation()));
         Ok(())
     })?;
-    verdicts.extend(skipped_samples.iter().map(|sample| format!("{} skipped", sample.name)));
+    verdicts.extend(tally.skipped_samples.iter().map(|sample| format!("{} skipped", sample.name)));
     Ok(verdicts.join(", "))
 }
 
@@ -138,8 +138,6 @@ fn hidden_files_notes_and_helpers_are_ignored() {
         "1062.py",
         "1.png",
         "check.exe",
-        "2.in.bak",
-        "1.in~",
         "testlib.h",
         "__pycache__/check.cpython-311.pyc",
     ] {
@@ -150,6 +148,50 @@ fn hidden_files_notes_and_helpers_are_ignored() {
     }
     assert_eq!(judge_with_extra_file("check", "#!/bin/sh").unwrap(), "1 AC");
     assert_eq!(judge_files(&[("target/CACHEDIR.TAG", ""), ("target/output", "")]).unwrap(), "");
+}
+
+#[test]
+fn every_unused_file_is_listed() {
+    let other_files = [
+        "#1.in#",
+        "1.in.bak",
+        "1.in.save",
+        #[cfg(unix)]
+        "1.in:Zone.Identifier",
+        "1.out~",
+        "2.stdout",
+        "I.1",
+        "O.1",
+        "a.yml",
+        "limits.txt.orig",
+        "old/1.in.orig",
+    ];
+    let mut files = vec![("1.in", "1"), ("1.out", "1"), ("limits.txt", "1 s"), (".hidden", "")];
+    files.extend(other_files.map(|name| (name, "2")));
+    let directory = create_directory(&files);
+    assert_eq!(SampleSet::scan(directory.path()).unwrap().other_files, other_files);
+    assert_eq!(list_verdicts(directory.path()).unwrap(), "1 AC");
+}
+
+#[test]
+fn all_misnamed_files_are_reported_at_once() {
+    let names = ["01", "01.a", "02", "02.a", "limit.txt", "eps.txt", "3.out", "4.ans", "5.in.bak"];
+    let mut files = vec![("6.in", "1"), ("6.out", "1"), ("6.ans", "2")];
+    files.extend(names.map(|name| (name, "1")));
+    let message = judge_files(&files).unwrap_err().to_string();
+    for substring in
+        ["01, 01.a, 02, 02.a, 5.in.bak", "eps.txt, limit.txt", "3.out", "4.ans", "6.ans"]
+    {
+        assert!(message.contains(substring), "{message}");
+    }
+}
+
+#[test]
+fn expected_output_may_start_like_a_script_or_an_archive() {
+    for text in ["#!/..#", "!<arch>"] {
+        assert_eq!(judge_files(&[("a.in", text), ("a.out", text)]).unwrap(), "a AC");
+        assert_eq!(judge_files(&[("a.in", "1"), ("a.out", text)]).unwrap(), "a WA");
+    }
 }
 
 #[test]
@@ -171,7 +213,6 @@ fn input_without_an_expected_output_is_run_but_not_compared() {
         ("c.in", "short timeout"),
     ]);
     assert_eq!(list_verdicts(directory.path()).unwrap(), "a AC, b RAN, c TLE");
-    assert_eq!(SampleSet::scan(directory.path()).unwrap().count_expected_outputs(), 1);
 }
 
 #[test]
