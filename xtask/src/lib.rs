@@ -6,7 +6,7 @@
 //! - [`new`], [`mod@test`], [`stress`], [`bundle`] and [`mod@bench`]: one module for each command.
 //! - [`problem_config`]: a problem's samples, comparator and limits. [`counterexample`]: a failing
 //!   input. [`programs`]: the program that a command line names.
-//! - [`workspace`]: the package's targets, and cargo.
+//! - [`workspace`]: the package's targets, and cargo. `name`: the rules for a new name.
 //! - [`runner`]: running and measuring a process.
 //! - [`console`] and `files`: terminal output and atomic writes.
 
@@ -15,6 +15,7 @@ pub mod bundle;
 pub mod console;
 pub mod counterexample;
 mod files;
+mod name;
 pub mod new;
 pub mod problem_config;
 pub mod programs;

@@ -1,7 +1,7 @@
 //! `cargo xtask test`: runs one program on a problem's samples.
 
 use crate::console::{format_count, format_verdict, Console, Status};
-use crate::problem_config::{InputKind, LimitOptions, ProblemConfig};
+use crate::problem_config::{find_solution, InputKind, LimitOptions, ProblemConfig};
 use crate::programs::ProgramLoader;
 use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
@@ -10,7 +10,6 @@ use judge::command::CommandLine;
 use judge::excerpt::format_section;
 use judge::limits::{Limits, MEGABYTE};
 use judge::samples::{Sample, SampleSet, Tally};
-use judge::solution::Solution;
 use judge::test_case::TestCase;
 use judge::text::escape_invisible;
 use judge::verdict::{TestResult, Verdict};
@@ -35,7 +34,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> Result<Status> {
-    let solution = find_solution(arguments, workspace)?;
+    let solution = find_solution(workspace, &arguments.problem, !arguments.command.is_empty())?;
     let options = &arguments.limit_options;
     let ProblemConfig { spec, mut sample_set, judge, .. } =
         ProblemConfig::load(workspace, &solution, InputKind::Samples, options, console)?;
@@ -69,18 +68,6 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
     let outputs = format_count(tally.unverified_count, "output");
     ensure!(tally.is_verified(), "nothing verified {outputs}: {advice}");
     Ok(Status::Passed)
-}
-
-/// Returns the solution whose samples are run. With a command, the problem needs no Rust source.
-fn find_solution(arguments: &Arguments, workspace: &Workspace) -> Result<Solution> {
-    let name = &arguments.problem;
-    let has_samples = workspace.root.join("samples").join(name).is_dir();
-    match workspace.find_target(name) {
-        Err(_) if has_samples && !arguments.command.is_empty() => {
-            Ok(Solution { name: name.clone(), is_example: false })
-        }
-        target => Ok(target?.solution.clone()),
-    }
 }
 
 /// Keeps only the samples in `names`, unless that is empty. A sample's input path also names it.

@@ -129,6 +129,7 @@ impl Party {
 
 impl Case for Party {
     const NAME: &'static str = "allergy";
+    const JUDGE_ID: Option<&'static str> = Some("ALLERGY");
     const LIMITS: Limits = Limits::new(5, 64);
     const MAX_CASES: Option<usize> = Some(50);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[

@@ -169,6 +169,7 @@ fn count_max_blocks(
 
 impl Case for Cover {
     const NAME: &'static str = "board_cover";
+    const JUDGE_ID: Option<&'static str> = Some("BOARDCOVER2");
     const LIMITS: Limits = Limits::new(2, 64);
     const MAX_CASES: Option<usize> = Some(100);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[

@@ -23,6 +23,8 @@ pub enum OracleResult {
 pub trait Case: Clone + Display + 'static {
     /// The name of the problem's binary.
     const NAME: &'static str;
+    /// The problem's name on its judge, which a user may give to a solution of their own.
+    const JUDGE_ID: Option<&'static str> = None;
     const LIMITS: Limits;
     /// The maximum case count, or `None` if an input is a single case with no count.
     const MAX_CASES: Option<usize> = None;

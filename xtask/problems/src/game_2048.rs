@@ -82,6 +82,7 @@ impl Board {
 
 impl Case for Board {
     const NAME: &'static str = "game_2048";
+    const JUDGE_ID: Option<&'static str> = Some("12100");
     const LIMITS: Limits = Limits::for_baekjoon(1, 512);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[
         ("small", |rng| vec![Board::generate_random(rng, 4, &POWERS[..4], 0.8)]),

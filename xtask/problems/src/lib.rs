@@ -36,3 +36,8 @@ pub static SPECS: &[ProblemSpec] = &[
 pub fn find_spec(problem_name: &str) -> Option<&'static ProblemSpec> {
     SPECS.iter().find(|spec| spec.name == problem_name)
 }
+
+/// Returns the specification of the problem that its judge calls `judge_id`, in any letter case.
+pub fn find_spec_by_judge_id(judge_id: &str) -> Option<&'static ProblemSpec> {
+    SPECS.iter().find(|spec| spec.judge_id.is_some_and(|id| id.eq_ignore_ascii_case(judge_id)))
+}

@@ -132,6 +132,7 @@ impl Maze {
 
 impl Case for Maze {
     const NAME: &'static str = "marble_escape";
+    const JUDGE_ID: Option<&'static str> = Some("13460");
     const LIMITS: Limits = Limits::for_baekjoon(2, 512);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[
         ("small", |rng| vec![Maze::generate_random(rng, 5, 5)]),

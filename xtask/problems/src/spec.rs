@@ -11,6 +11,7 @@ use judge::limits::Limits;
 /// The items of a [`Case`] implementation. Each `case` parameter is an element of [`Input::cases`].
 pub struct ProblemSpec {
     pub name: &'static str,
+    pub judge_id: Option<&'static str>,
     pub limits: Limits,
     pub max_cases: Option<usize>,
     /// Returns `None` if `text` is malformed.
@@ -29,6 +30,7 @@ impl ProblemSpec {
     pub const fn new<C: Case>() -> ProblemSpec {
         ProblemSpec {
             name: C::NAME,
+            judge_id: C::JUDGE_ID,
             limits: C::LIMITS,
             max_cases: C::MAX_CASES,
             parse_input: |text| Some(Input::from_cases(&parse_cases::<C>(text)?)),

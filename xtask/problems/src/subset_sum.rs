@@ -43,6 +43,7 @@ pub fn generate_chain(rng: &mut SizedRng, count: usize, max_value: u64) -> Value
 
 impl Case for Values {
     const NAME: &'static str = "subset_sum";
+    const JUDGE_ID: Option<&'static str> = Some("14225");
     const LIMITS: Limits = Limits::for_baekjoon(2, 512);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[
         ("small", |rng| vec![generate_chain(rng, 4, MAX_VALUE)]),

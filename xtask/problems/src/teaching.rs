@@ -71,6 +71,7 @@ pub fn generate_unconstrained_words(
 
 impl Case for Class {
     const NAME: &'static str = "teaching";
+    const JUDGE_ID: Option<&'static str> = Some("1062");
     const LIMITS: Limits = Limits::for_baekjoon(1, 128);
     const WORKLOADS: &'static [WorkloadGenerator<Self>] = &[
         ("short-words", |rng| generate_max_class(rng, 2)),

@@ -1,6 +1,7 @@
 //! The saved counterexamples of one problem, in `target/stress`.
 //!
 //! The latest is `<problem>.in` and `.out`. Earlier ones are `<problem>/1.in`, `2.in` and so on.
+//! `<problem>/judge-error.in` is the latest input that could not be judged.
 
 use crate::files::write_temp_file;
 use anyhow::{Context, Result};
@@ -52,6 +53,16 @@ impl CounterexampleStore {
                 &format!(" The previous counterexample is now {}.", format_relative_path(&path));
         }
         Ok(message)
+    }
+
+    /// Saves `input`, which caused a judge error, and returns a message that names the file. It is
+    /// not a counterexample, so it is never replayed.
+    pub fn save_apart(&self, input: &str) -> Result<String> {
+        let path = self.history_directory.join("judge-error.in");
+        let file = format_relative_path(&path);
+        let result = write_temp_file(&path, input).and_then(|file| Ok(file.persist(&path)?));
+        result.with_context(|| format!("cannot write {file}"))?;
+        Ok(format!("Saved {file}."))
     }
 
     /// Returns the new path of the previous input, if that had to be moved.

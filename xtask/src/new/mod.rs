@@ -4,13 +4,13 @@
 pub mod companion;
 mod header;
 mod http;
-mod name;
 
 use self::companion::{receive_problem, Problem};
 use self::header::{ensure_same_problem, format_header};
-use self::name::validate_name;
 use crate::console::{format_count, Console, Status};
 use crate::files::write_temp_file;
+use crate::name::validate_name;
+use crate::problem_config::format_builtin_commands;
 use crate::problem_config::limits_file::LimitOverrides;
 use crate::workspace::Workspace;
 use anyhow::{bail, Context, Result};
@@ -79,11 +79,14 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         ),
         true => "\nSolve it, and then:".to_string(),
     });
-    messages.push(format!(
-        "  cargo xtask test {name}\n  \
-         cargo xtask stress {name} --gen {name}_gen -- {name}_brute   # two programs in examples/\n  \
-         cargo xtask bundle {name} --out bundles"
-    ));
+    messages.push(match problems::find_spec_by_judge_id(name) {
+        Some(spec) => format_builtin_commands(spec, name),
+        None => format!(
+            "  cargo xtask test {name}\n  \
+             cargo xtask stress {name} --gen {name}_gen -- {name}_brute   # two programs in examples/"
+        ),
+    });
+    messages.push(format!("  cargo xtask bundle {name} --out bundles"));
     console.print_stdout(&messages.join("\n"));
     Ok(Status::Passed)
 }

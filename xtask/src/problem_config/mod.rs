@@ -7,6 +7,7 @@ pub mod limits_file;
 
 use self::limits_file::{convert_seconds, LimitOverrides};
 use crate::console::Console;
+use crate::name::validate_name;
 use crate::runner::run_monitored;
 use crate::workspace::{Profile, Workspace};
 use anyhow::{Context, Result};
@@ -93,9 +94,30 @@ impl ProblemConfig {
     }
 }
 
-/// Returns the specification of the problem `name`, or an error that suggests `--gen`.
+/// Returns the solution called `name`. If `has_command`, another program is tested, so the problem
+/// needs no Rust source.
+pub fn find_solution(workspace: &Workspace, name: &str, has_command: bool) -> Result<Solution> {
+    let has_samples = workspace.root.join("samples").join(name).is_dir();
+    match workspace.find_target(name) {
+        Err(_) if has_command && (has_samples || validate_name(name, workspace).is_ok()) => {
+            Ok(Solution { name: name.to_string(), is_example: false })
+        }
+        target => Ok(target?.solution.clone()),
+    }
+}
+
+/// Formats the commands that test the binary `name` as a solution of the built-in problem `spec`.
+pub fn format_builtin_commands(spec: &ProblemSpec, name: &str) -> String {
+    format!("  cargo xtask test {0} -- {name}\n  cargo xtask stress {0} -- {name}", spec.name)
+}
+
+/// Returns the specification of the problem `name`, or an error that says what to run instead.
 pub fn require_spec(name: &str) -> Result<&'static ProblemSpec> {
     problems::find_spec(name).with_context(|| {
+        if let Some(spec) = problems::find_spec_by_judge_id(name) {
+            let commands = format_builtin_commands(spec, name);
+            return format!("{name} is the built-in problem {}, so run:\n\n{commands}", spec.name);
+        }
         format!(
             "{name} has no built-in input generator. To compare it with a brute force, pass a \
              generator, which receives a seed and a size:\n\n    \

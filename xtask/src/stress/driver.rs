@@ -1,12 +1,13 @@
 //! The stress loop: replay the saved counterexample, test new inputs, shrink, and retry.
 
 use super::report::Report;
+use super::schedule::{Outcome, Request, Schedule};
 use crate::console::{format_count, Console};
 use crate::counterexample::store::CounterexampleStore;
 use crate::counterexample::Counterexample;
 use crate::problem_config::ProblemConfig;
-use crate::runner::interrupt::Interrupted;
-use anyhow::{anyhow, bail, ensure, Context, Result};
+use crate::runner::interrupt::{check_interrupt, Interrupted};
+use anyhow::{bail, ensure, Context, Result};
 use judge::command::SpawnError;
 use judge::excerpt::format_section;
 use judge::limits::Limits;
@@ -25,12 +26,17 @@ const DEFAULT_STARTUP_TIME: Duration = Duration::from_millis(300);
 const MAX_RETRIES: usize = 8;
 const MAX_RETRY_TIME: Duration = Duration::from_secs(1);
 
-/// Supplies the inputs of a search, and decides when it ends.
+/// Returns the current time. A test passes a mock.
+pub type Clock<'a> = &'a dyn Fn() -> Instant;
+
+/// Supplies the inputs of a search.
 pub trait InputSource {
-    /// Returns the next input, or `None` to end the search.
-    fn next_input(&mut self, report: &Report) -> Result<Option<StressInput>>;
-    /// Receives the cost of `input`, which `next_input` has just returned.
-    fn record_cost(&mut self, input: &StressInput, cost: Cost);
+    /// Returns a sample or a workload, if one is due before the next input of `schedule`.
+    fn take_fixed_input(&mut self, _schedule: &Schedule, _has_failed: bool) -> Option<String> {
+        None
+    }
+    /// Returns the random input for `request`, or `None` if it violates the constraints.
+    fn generate_input(&mut self, request: Request) -> Result<Option<StressInput>>;
     /// Passes smaller variants of the counterexample to [`Driver::try_shrunk_input`].
     fn shrink_counterexample(&mut self, driver: &mut Driver) -> Result<()>;
     /// Describes the inputs so far, such as `seed 0`.
@@ -39,8 +45,8 @@ pub trait InputSource {
 
 pub struct StressInput {
     pub text: String,
-    /// The size parameter that produced the input, on the source's own scale.
-    pub size: usize,
+    /// The size that the user's generator received.
+    pub size: Option<usize>,
     /// How to generate the input again, such as `seed 1 and size 2`.
     pub origin: Option<String>,
     /// A further limit on the reference's time. Zero runs the candidate alone.
@@ -48,19 +54,9 @@ pub struct StressInput {
 }
 
 impl StressInput {
-    pub fn new(text: String, size: usize) -> StressInput {
-        StressInput { text, size, origin: None, reference_timeout: Duration::MAX }
+    pub fn new(text: String) -> StressInput {
+        StressInput { text, size: None, origin: None, reference_timeout: Duration::MAX }
     }
-}
-
-/// What testing one input cost, so that a source can avoid expensive sizes.
-#[derive(Clone, Copy)]
-pub struct Cost {
-    /// The candidate's wall time, if its run was slow or killed.
-    pub slow_run_time: Option<Duration>,
-    pub reference_exceeded_limit: bool,
-    /// Whether the input gave the first counterexample of the search.
-    pub is_first_failure: bool,
 }
 
 pub enum ShrinkResult {
@@ -75,15 +71,11 @@ pub struct Driver<'a> {
     reference: Option<&'a Program<'a>>,
     store: &'a CounterexampleStore,
     console: &'a Console,
+    pub schedule: Schedule,
     /// Holds the best counterexample at all times, so that Ctrl-C loses nothing.
     pub report: Report,
     /// The minimum CPU time of any successful run of the candidate.
     startup_time: Option<Duration>,
-    /// The judge error from the saved input. It is deferred, since a faulty generator may have
-    /// written that input.
-    saved_input_error: Option<anyhow::Error>,
-    /// Whether a TLE occurred again during shrinking, which makes an expensive retry unnecessary.
-    is_timeout_confirmed: bool,
 }
 
 impl<'a> Driver<'a> {
@@ -93,6 +85,7 @@ impl<'a> Driver<'a> {
         reference: Option<&'a Program<'a>>,
         store: &'a CounterexampleStore,
         console: &'a Console,
+        schedule: Schedule,
     ) -> Driver<'a> {
         Driver {
             config,
@@ -100,50 +93,62 @@ impl<'a> Driver<'a> {
             reference,
             store,
             console,
+            schedule,
             report: Report::default(),
             startup_time: None,
-            saved_input_error: None,
-            is_timeout_confirmed: false,
         }
     }
 
     /// Tests the inputs of `source`. Fails on a judge error, unless there is a counterexample.
-    pub fn run_search(mut self, source: &mut dyn InputSource) -> Result<Report> {
-        match self.run_phases(source) {
+    pub fn run_search(mut self, source: &mut dyn InputSource, clock: Clock) -> Result<Report> {
+        match self.run_phases(source, clock) {
             Err(error) if error.is::<Interrupted>() => self.report.is_interrupted = true,
-            Err(error) if self.report.counterexample.is_some() => {
-                self.report.notes.push(format!("The search stopped early: {error:#}"));
-            }
-            result => result?,
+            Err(error) => match &mut self.report.counterexample {
+                Some(found) => found.notes.push(format!("The search stopped early: {error:#}")),
+                None => return Err(error),
+            },
+            Ok(()) => {}
         }
-        self.report.input_description = source.describe_inputs();
         self.report.has_reference = self.reference.is_some();
+        self.report.duration = self.schedule.elapsed_time;
+        self.report.input_description = source.describe_inputs();
+        if let Some(size) = self.schedule.reference_max_size {
+            self.report.input_description += &format!("; the reference up to size {size}");
+        }
         Ok(self.report)
     }
 
-    fn run_phases(&mut self, source: &mut dyn InputSource) -> Result<()> {
-        match self.replay_saved_input() {
-            Err(error) if is_input_specific(&error) => self.saved_input_error = Some(error),
-            result => result?,
-        }
-        while let Some(input) = source.next_input(&self.report)? {
-            let cost = self.test_input(&input).map_err(|error| self.save_input(&input, error))?;
-            source.record_cost(&input, cost);
+    fn run_phases(&mut self, source: &mut dyn InputSource, clock: Clock) -> Result<()> {
+        let file = format_relative_path(&self.store.latest_path);
+        let result = self.replay_saved_input(&file);
+        result
+            .with_context(|| format!("cannot judge the saved input (delete {file} to skip it)"))?;
+        // Only a specification can show that the saved input is valid.
+        let is_unvalidated = self.config.spec.is_none();
+        while !self.report.is_conclusive() || self.report.is_counterexample_saved && is_unvalidated
+        {
+            check_interrupt()?;
+            let has_failed = self.report.counterexample.is_some();
+            if let Some(text) = source.take_fixed_input(&self.schedule, has_failed) {
+                self.test_or_save_input(&StressInput::new(text))?;
+                continue;
+            }
+            let Some(request) = self.schedule.select_request() else { break };
+            let start_time = clock();
+            let outcome = match source.generate_input(request)? {
+                Some(input) => self.test_or_save_input(&input)?,
+                None => Outcome::Skipped,
+            };
+            self.schedule.record_outcome(request, outcome, clock() - start_time);
         }
         if self.report.counterexample.is_some() {
             source.shrink_counterexample(self)?;
-            return self.detect_flakiness();
         }
-        let Some(error) = self.saved_input_error.take() else { return Ok(()) };
-        let file = format_relative_path(&self.store.latest_path);
-        bail!(
-            "cannot judge the saved input: {error:#}\nEvery new input passes. If a faulty \
-             generator wrote {file}, delete it."
-        )
+        self.detect_flakiness()
     }
 
-    fn replay_saved_input(&mut self) -> Result<()> {
-        let file = format_relative_path(&self.store.latest_path);
+    /// Tests the saved input, whose path is `file`, if there is one.
+    fn replay_saved_input(&mut self, file: &str) -> Result<()> {
         let Some(saved) = self.store.load_latest()? else { return Ok(()) };
         let text = String::from_utf8(saved.input).context("it is not UTF-8")?;
         if self.config.spec.is_some_and(|spec| (spec.parse_valid_input)(&text).is_none()) {
@@ -151,8 +156,11 @@ impl<'a> Driver<'a> {
                 .print_stdout("The saved input violates the constraints, so it is skipped.");
             return Ok(());
         }
-        // The reference comes first, since it may have been corrected since the output was saved.
-        let expected = self.run_reference(&text, Duration::MAX)?.or(saved.expected);
+        // The reference may have been corrected since the output was saved. But an input with no
+        // saved output may be outside the range of the user's reference.
+        let is_in_range = saved.expected.is_some() || self.config.spec.is_some();
+        let timeout = if is_in_range { Duration::MAX } else { Duration::ZERO };
+        let expected = self.run_reference(&text, timeout)?.or(saved.expected);
         let test_case = TestCase::new(&text, expected.as_deref());
         let result = self.run_candidate(&test_case, self.config.judge.limits.time)?;
         let status = match result.verdict {
@@ -164,9 +172,7 @@ impl<'a> Driver<'a> {
         if result.verdict.is_failure() {
             let mut counterexample = Counterexample::new(test_case, result);
             if self.config.spec.is_none() {
-                let note = format!(
-                    "This is the saved input. If a faulty generator wrote it, delete {file}."
-                );
+                let note = format!("If a faulty generator wrote this saved input, delete {file}.");
                 counterexample.notes.push(note);
             }
             self.report.counterexample = Some(counterexample);
@@ -175,8 +181,24 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
+    /// Tests `input`. If that causes a judge error, saves `input` and adds it to the message.
+    fn test_or_save_input(&mut self, input: &StressInput) -> Result<Outcome> {
+        let error = match self.test_input(input) {
+            Err(error) if !error.is::<Interrupted>() && !error.is::<SpawnError>() => error,
+            result => return result,
+        };
+        let message =
+            self.store.save_apart(&input.text).unwrap_or_else(|error| format!("{error:#}"));
+        let origin = input.origin.as_ref().map_or(String::new(), |origin| format!(" ({origin})"));
+        bail!("{error:#}{}\n\n{message}", format_section(&format!("Input{origin}"), &input.text))
+    }
+
     /// Tests a new input, and records the pass or the counterexample.
-    fn test_input(&mut self, input: &StressInput) -> Result<Cost> {
+    fn test_input(&mut self, input: &StressInput) -> Result<Outcome> {
+        if self.report.has_passed(&input.text) {
+            self.report.duplicate_count += usize::from(input.origin.is_some());
+            return Ok(Outcome::Skipped);
+        }
         let time_limit = self.config.judge.limits.time;
         let slow_time =
             SLOW_RUN_FACTOR * self.startup_time.unwrap_or(DEFAULT_STARTUP_TIME) + SLOW_RUN_MARGIN;
@@ -187,14 +209,16 @@ impl<'a> Driver<'a> {
         let expected = self.run_reference(&input.text, input.reference_timeout)?;
         let reference_exceeded_limit =
             expected.is_none() && self.reference.is_some() && !input.reference_timeout.is_zero();
+        ensure!(
+            !reference_exceeded_limit || has_failed || self.report.count_passed_inputs() > 0,
+            "the reference exceeds a limit on the first input; raise --time-limit or --memory-limit"
+        );
         let test_case = TestCase::new(&input.text, expected.as_deref());
         let result = self.run_candidate(&test_case, timeout)?;
-        let is_slow =
-            !result.run.is_success() || result.run.usage.cpu_time > slow_time.min(timeout);
-        let cost = Cost {
-            slow_run_time: is_slow.then_some(result.run.wall_time),
-            reference_exceeded_limit,
-            is_first_failure: !has_failed && result.verdict.is_failure(),
+        let outcome = match result.verdict {
+            verdict if verdict.is_resource_failure() => Outcome::CandidateExceededLimit,
+            _ if reference_exceeded_limit => Outcome::ReferenceExceededLimit,
+            _ => Outcome::Tested,
         };
         match result.verdict {
             Verdict::TimeLimitExceeded if timeout < time_limit => {}
@@ -208,7 +232,7 @@ impl<'a> Driver<'a> {
             }
             None => format!("{passed} passed"),
         });
-        Ok(cost)
+        Ok(outcome)
     }
 
     /// Returns the reference's output for `input`, or `None` if it is skipped or exceeds a limit.
@@ -224,7 +248,8 @@ impl<'a> Driver<'a> {
         }
         ensure!(
             result.verdict.is_resource_failure(),
-            "the reference failed: {}{}",
+            "the reference failed: {}{}\n\nIf it supports only sizes up to N, pass \
+             --reference-max-size N.",
             result.format_summary(),
             result.format_stderr()
         );
@@ -257,7 +282,7 @@ impl<'a> Driver<'a> {
             || self.report.counterexample.as_ref().is_none_or(|old| get_rank(&new) <= get_rank(old))
         {
             self.report.counterexample = Some(new);
-            self.report.counterexample_size = Some(input.size);
+            self.report.counterexample_size = input.size;
             self.report.is_counterexample_saved = false;
         }
     }
@@ -281,16 +306,12 @@ impl<'a> Driver<'a> {
             let startup_time = self.startup_time.unwrap_or_default();
             return Ok(ShrinkResult::NotReproduced(cpu_time.saturating_sub(startup_time)));
         }
-        self.is_timeout_confirmed = result.verdict == Verdict::TimeLimitExceeded;
         self.record_failure(input, test_case, result);
         Ok(ShrinkResult::Reproduced)
     }
 
     fn detect_flakiness(&mut self) -> Result<()> {
-        let counterexample = self.report.counterexample.as_ref();
-        let Some(counterexample) = counterexample.filter(|_| !self.is_timeout_confirmed) else {
-            return Ok(());
-        };
+        let Some(counterexample) = &self.report.counterexample else { return Ok(()) };
         let start_time = Instant::now();
         for _ in 0..MAX_RETRIES {
             let result = self.config.judge.run_test(self.candidate, &counterexample.test_case)?;
@@ -301,23 +322,4 @@ impl<'a> Driver<'a> {
         }
         Ok(())
     }
-
-    /// Saves `input`, which caused the judge error `error`, and adds it to the message. A mistyped
-    /// command fails on every input, so it must not displace a saved counterexample.
-    fn save_input(&self, input: &StressInput, error: anyhow::Error) -> anyhow::Error {
-        let has_saved_failure =
-            self.saved_input_error.is_some() || self.report.counterexample.is_some();
-        if has_saved_failure || !is_input_specific(&error) {
-            return error;
-        }
-        let saved = self.store.save(&TestCase::new(&input.text, None));
-        let message = saved.unwrap_or_else(|error| format!("{error:#}"));
-        let origin = input.origin.as_ref().map_or(String::new(), |origin| format!(" ({origin})"));
-        anyhow!("{error:#}{}\n\n{message}", format_section(&format!("Input{origin}"), &input.text))
-    }
-}
-
-/// Returns whether `error` may depend on the input that was being tested.
-fn is_input_specific(error: &anyhow::Error) -> bool {
-    !error.is::<Interrupted>() && !error.is::<SpawnError>()
 }

@@ -6,14 +6,17 @@ use crate::counterexample::Counterexample;
 use crate::runner::run_solver;
 use anyhow::{ensure, Result};
 use judge::command::CommandLine;
-use judge::excerpt::format_section;
 use judge::limits::Usage;
+use judge::text::{escape_invisible, format_relative_path};
 use judge::verdict::{is_sufficient_evidence, Judge, TestResult, Verdict};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::time::Duration;
 
-/// Fewer inputs than this will probably miss a bug that one input in 150 exposes.
-const MIN_CONVINCING_INPUTS: usize = 100;
+/// Fewer compared outputs than this will probably miss a bug that one input in 150 exposes.
+const MIN_CONVINCING_OUTPUTS: usize = 100;
+/// An input of up to this many bytes, such as a 10×10 maze, is small enough to work through by hand.
+pub const MAX_SMALL_INPUT_LENGTH: usize = 256;
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -26,16 +29,15 @@ pub struct Report {
     pub is_flaky: bool,
     pub is_interrupted: bool,
     pub has_reference: bool,
-    /// The number of passed runs, including repeated inputs.
-    pub pass_count: usize,
+    pub duration: Duration,
+    /// The number of inputs from the user's generator that had already passed.
+    pub duplicate_count: usize,
     /// For the hash of each distinct passed input, whether its output was compared.
     passed_inputs: HashMap<u64, bool>,
     /// The maximum usage of the passed runs.
     pub max_usage: Usage,
     /// Which inputs were tested, such as `seed 0`.
     pub input_description: String,
-    /// Sentences to print after the summary.
-    pub notes: Vec<String>,
 }
 
 impl Report {
@@ -49,9 +51,7 @@ impl Report {
     }
 
     pub fn record_pass(&mut self, input: &str, result: &TestResult) {
-        self.pass_count += 1;
-        *self.passed_inputs.entry(hash_input(input)).or_default() |=
-            result.verdict == Verdict::Accepted;
+        self.passed_inputs.insert(hash_input(input), result.verdict == Verdict::Accepted);
         self.max_usage = self.max_usage.max(result.run.usage);
     }
 
@@ -64,25 +64,32 @@ impl Report {
         self.passed_inputs.len()
     }
 
-    /// Counts the distinct passed inputs whose output was compared with the reference's.
+    /// Counts the distinct passed inputs whose output the reference or the checker verified.
     pub fn count_compared_outputs(&self) -> usize {
         self.passed_inputs.values().filter(|&&is_compared| is_compared).count()
     }
 
-    /// Adds the output of `solver --explain` to a conclusive counterexample. It is optional, so an
-    /// error, such as Ctrl-C, only omits it.
-    pub fn add_explanation(&mut self, solver: &CommandLine) {
+    /// Adds an explanation to a conclusive counterexample, which `store` will save: the output of
+    /// `solver --explain` if the input is small, and otherwise the command for the binary `name`.
+    pub fn add_explanation(
+        &mut self,
+        name: &str,
+        solver: &CommandLine,
+        store: &CounterexampleStore,
+    ) {
         let is_conclusive = self.is_conclusive();
         let Some(counterexample) = self.counterexample.as_mut().filter(|_| is_conclusive) else {
             return;
         };
-        if let Ok(run) =
-            run_solver(&solver.with_argument("--explain"), &counterexample.decode_input())
-        {
-            counterexample
-                .notes
-                .insert(0, format_section("Explanation", &run.stdout).trim_start().into());
-        }
+        let input = counterexample.decode_input();
+        let is_small = input.len() <= MAX_SMALL_INPUT_LENGTH;
+        let run = is_small.then(|| run_solver(&solver.with_argument("--explain"), &input));
+        let file = format_relative_path(&store.latest_path);
+        let note = match run {
+            Some(Ok(run)) => format!("Explanation:\n{}", escape_invisible(run.stdout.trim_end())),
+            _ => format!("For an explanation, run: cargo run --bin {name} -- --explain < {file}"),
+        };
+        counterexample.notes.insert(0, note);
     }
 
     /// Prints the result, and saves any counterexample in `store`.
@@ -111,26 +118,15 @@ impl Report {
         }
         judge.comparator.ensure_can_reject()?;
         let compared_count = self.count_compared_outputs();
+        let uncompared_count = self.count_passed_inputs() - compared_count;
         ensure!(
-            is_sufficient_evidence(
-                compared_count,
-                self.count_passed_inputs() - compared_count,
-                self.has_reference
-            ),
-            "{summary}\nNo output was verified: pass a reference after --, or add a checker.txt"
+            is_sufficient_evidence(compared_count, uncompared_count, self.has_reference),
+            "{summary}\nNothing verified {}. Pass a reference after --, or add a checker.txt whose \
+             checker needs no expected output",
+            format_count(uncompared_count, "output")
         );
-
-        let input_count = self.count_passed_inputs();
-        if input_count < MIN_CONVINCING_INPUTS {
-            summary += "\nSo few inputs are weak evidence. ";
-            summary += &match self.pass_count - input_count {
-                repeat_count if repeat_count > input_count => {
-                    format!(
-                        "Another {repeat_count} were duplicates; does the generator use its seed?"
-                    )
-                }
-                _ => "Raise --seconds to test more.".to_string(),
-            };
+        if compared_count < MIN_CONVINCING_OUTPUTS {
+            summary += &format!("\nSo few outputs are weak evidence. {}", self.format_advice());
         }
         let label = format_verdict(Verdict::Accepted);
         let time = judge.limits.format_time_usage(self.max_usage);
@@ -139,18 +135,27 @@ impl Report {
         Ok(Status::Passed)
     }
 
+    /// Formats how to compare more outputs. At least one must have been compared.
+    fn format_advice(&self) -> String {
+        if self.duplicate_count > self.count_passed_inputs() {
+            let count = self.duplicate_count;
+            return format!(
+                "Another {count} inputs were duplicates; make the generator use its seed."
+            );
+        }
+        let seconds_per_output = self.duration.as_secs_f64() / self.count_compared_outputs() as f64;
+        let seconds = (seconds_per_output * MIN_CONVINCING_OUTPUTS as f64).ceil();
+        format!("At this rate, --seconds {seconds} compares {MIN_CONVINCING_OUTPUTS}.")
+    }
+
     fn format_summary(&self) -> String {
         let inputs = format_count(self.count_passed_inputs(), "distinct input");
         let compared = format_count(self.count_compared_outputs(), "output");
         let uncompared_count = self.count_passed_inputs() - self.count_compared_outputs();
-        let mut summary = format!(
-            "{inputs} passed ({}): {compared} compared, {uncompared_count} not compared.",
-            self.input_description
-        );
-        for note in &self.notes {
-            summary += &format!("\n{note}");
-        }
-        summary
+        let details = &self.input_description;
+        format!(
+            "{inputs} passed ({details}): {compared} compared, {uncompared_count} not compared."
+        )
     }
 }
 

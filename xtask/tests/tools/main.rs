@@ -14,6 +14,7 @@ mod new;
 mod programs;
 #[cfg(unix)]
 mod runner;
+mod schedule;
 #[cfg(unix)]
 mod signals;
 mod store;
@@ -24,4 +25,6 @@ mod stress_command;
 mod stress_generator;
 #[cfg(unix)]
 mod test_command;
+#[cfg(unix)]
+mod verdict_matrix;
 mod wrong_solutions;

@@ -10,15 +10,19 @@ use judge::verdict::Judge;
 use problems::case::Case;
 use problems::input::parse_cases;
 use problems::subset_sum::Values;
-use std::time::Duration;
+use std::cell::Cell;
+use std::time::{Duration, Instant};
 use tempfile::TempDir;
 use xtask::counterexample::store::CounterexampleStore;
 use xtask::problem_config::ProblemConfig;
 use xtask::stress::driver::{Driver, InputSource};
 use xtask::stress::report::Report;
+use xtask::stress::schedule::Schedule;
 
 /// Longer than every time limit in these tests.
 pub const LONG_DURATION: Duration = Duration::from_secs(600);
+/// The simulated time of one input, apart from the wall time of its runs.
+pub const TIME_PER_INPUT: Duration = Duration::from_millis(10);
 
 pub fn mock_run(stdout: impl Into<String>) -> Run {
     Run {
@@ -80,13 +84,21 @@ impl StressSetup {
         StressSetup { config, store, _directory: directory }
     }
 
+    /// Runs a search on a mock clock.
     pub fn run_search(
         &self,
         mut source: impl InputSource,
+        schedule: Schedule,
         candidate: &Program,
         reference: Option<&Program>,
     ) -> Result<Report> {
-        Driver::new(&self.config, candidate, reference, &self.store, &CONSOLE)
-            .run_search(&mut source)
+        let now = Cell::new(Instant::now());
+        // The driver reads the clock before and after each input.
+        let clock = || now.replace(now.get() + TIME_PER_INPUT);
+        let timed_candidate = |input: &[u8], limits| {
+            candidate(input, limits).inspect(|run| now.set(now.get() + run.wall_time))
+        };
+        Driver::new(&self.config, &timed_candidate, reference, &self.store, &CONSOLE, schedule)
+            .run_search(&mut source, &clock)
     }
 }

@@ -92,11 +92,11 @@ impl Drop for Receiver {
 #[test]
 fn numeric_name_works_in_every_command_and_no_file_is_replaced() {
     let (fixture, _lock) = create_fixture();
-    fixture.assert_run(
-        "new 1062",
-        0,
-        &["src/bin/1062.rs", "add samples/1062/", "cargo xtask test 1062"],
-    );
+    // 1062 is the judge's name for a built-in problem.
+    let commands = "cargo xtask test teaching -- 1062\n  cargo xtask stress teaching -- 1062";
+    fixture.assert_run("new 1062", 0, &["src/bin/1062.rs", "add samples/1062/", commands]);
+    fixture.assert_run("stress 1062", 2, &[commands]);
+    fixture.assert_run("new 1063", 0, &["cargo xtask test 1063\n", "--gen 1063_gen"]);
     assert_eq!(fixture.read_file("src/bin/1062.rs"), TEMPLATE);
     fs::write(fixture.0.path().join("samples/1062/a.in"), "").unwrap();
     fixture.write_file("samples/1062/a.out", "7");

@@ -97,6 +97,7 @@ fn closed_pipe_is_silent_and_keeps_the_exit_code() {
         ("gen.sh", "echo 3"),
         ("brute.sh", "echo 1.0000000"),
         ("target/stress/third.in", "6"),
+        ("target/stress/third.out", "1"),
         ("src/bin/subset_sum.rs", &super::fixture::format_solver_proxy("subset_sum")),
     ]);
     for command in [STRESS, "bench subset_sum --against true"] {

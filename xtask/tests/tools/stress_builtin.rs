@@ -15,32 +15,37 @@ use problems::case::Case;
 use problems::find_spec;
 use problems::game_2048::Board;
 use problems::input::Input;
+use problems::kakuro::Puzzle;
 use problems::subset_sum::Values;
 use std::cell::{Cell, RefCell};
 use std::time::Duration;
 use std::{fs, slice};
 use xtask::runner::interrupt::Interrupted;
-use xtask::stress::builtin::{create_rng, BuiltinSource};
+use xtask::stress::builtin::{BuiltinSource, SCALES};
+use xtask::stress::driver::InputSource;
 use xtask::stress::report::Report;
+use xtask::stress::schedule::Schedule;
 
 /// Fewer inputs than a Python program runs in the default time.
 const MAX_INPUTS: usize = 300;
 const DEFAULT_DURATION: Duration = Duration::from_secs(20);
 
-/// Returns a source of `samples`, `input_count` random inputs and the workloads.
-fn create_source<C: Case>(
-    samples: Vec<String>,
-    input_count: usize,
-    duration: Duration,
-) -> BuiltinSource {
-    let mut source = BuiltinSource::new(find_spec(C::NAME).unwrap(), 0, duration);
+fn create_source<C: Case>(samples: Vec<String>) -> BuiltinSource {
+    let mut source = BuiltinSource::new(find_spec(C::NAME).unwrap(), 0);
     source.samples = samples;
-    source.indices = 0..input_count;
     source
+}
+
+/// Returns a schedule with time for about `input_count` fast random inputs. If that is 0, it has no
+/// sizes, so only the samples and the workloads run.
+fn create_schedule(input_count: usize) -> Schedule {
+    let max_size = if input_count == 0 { 0 } else { SCALES.len() };
+    Schedule::new(TIME_PER_INPUT * input_count as u32, Some(max_size))
 }
 
 fn search_source<C: Case>(
     source: BuiltinSource,
+    schedule: Schedule,
     saved_input: Option<&str>,
     candidate: &Program,
 ) -> Result<Report> {
@@ -48,12 +53,12 @@ fn search_source<C: Case>(
     if let Some(input) = saved_input {
         setup.store.save(&TestCase::new(input, None))?;
     }
-    setup.run_search(source, candidate, Some(&|input, _| Ok(run_reference::<C>(input))))
+    setup.run_search(source, schedule, candidate, Some(&|input, _| Ok(run_reference::<C>(input))))
 }
 
 pub fn run_search<C: Case>(input_count: usize, candidate: &Program) -> Report {
-    search_source::<C>(create_source::<C>(Vec::new(), input_count, Duration::MAX), None, candidate)
-        .unwrap()
+    let source = create_source::<C>(Vec::new());
+    search_source::<C>(source, create_schedule(input_count), None, candidate).unwrap()
 }
 
 fn solve_case<C: Case>(case: &C) -> String {
@@ -73,7 +78,7 @@ fn assert_detected<C: Case>(solutions: &[WrongSolution<C>]) {
         let report =
             run_search::<C>(MAX_INPUTS, &|input, _| Ok(run_wrong_solution(solution, input)));
         assert_eq!(report.verdict(), Some(Verdict::WrongAnswer), "{name}");
-        assert!(report.pass_count < MAX_INPUTS && !report.is_flaky, "{name}");
+        assert!(report.count_passed_inputs() < MAX_INPUTS && !report.is_flaky, "{name}");
         let text = report.counterexample.unwrap().decode_input();
         let input = (find_spec(C::NAME).unwrap().parse_valid_input)(&text);
         assert_eq!(input.map(|input| input.cases.len()), Some(1), "{name}: {text}");
@@ -81,7 +86,7 @@ fn assert_detected<C: Case>(solutions: &[WrongSolution<C>]) {
     let with_extra_spaces =
         |input: &[u8], _| Ok(mock_run(run_reference::<C>(input).stdout.replace('\n', " \r\n\n")));
     let report = run_search::<C>(30, &with_extra_spaces);
-    assert!(report.counterexample.is_none() && report.pass_count > 20, "{report:?}");
+    assert!(report.counterexample.is_none() && report.count_passed_inputs() > 20, "{report:?}");
 }
 
 macro_rules! test_wrong_solutions {
@@ -104,9 +109,10 @@ test_wrong_solutions! {
 
 #[test]
 fn seed_determines_the_inputs() {
-    let generate_input = find_spec("subset_sum").unwrap().generate_input;
     let generate_inputs = |seed| {
-        (0..50).map(|index| generate_input(create_rng(seed, index), index).cases).collect_vec()
+        let mut source = BuiltinSource::new(find_spec("subset_sum").unwrap(), seed);
+        let requests = (0..50).map(|number| create_schedule(1).create_request(10, number));
+        requests.map(|request| source.generate_input(request).unwrap().unwrap().text).collect_vec()
     };
     assert_eq!(generate_inputs(1), generate_inputs(1));
     assert_ne!(generate_inputs(1), generate_inputs(2));
@@ -122,20 +128,51 @@ fn samples_detect_a_2048_solution_that_never_repeats_a_move() {
     assert_eq!(samples.len(), 3);
     for sample in samples {
         let texts = vec![fs::read_to_string(sample.input_path).unwrap()];
-        let source = create_source::<Board>(texts, 0, Duration::MAX);
-        let report = search_source::<Board>(source, None, &candidate).unwrap();
-        assert!(report.counterexample.is_some() && report.pass_count == 0, "{report:?}");
+        let source = create_source::<Board>(texts);
+        let report = search_source::<Board>(source, create_schedule(0), None, &candidate).unwrap();
+        assert!(report.counterexample.is_some() && report.count_passed_inputs() == 0, "{report:?}");
     }
+}
+
+#[test]
+fn kakuro_solution_that_assumes_sorted_hints_fails_on_a_small_grid() {
+    let has_sorted_hints =
+        |puzzle: &Puzzle| puzzle.hints.is_sorted_by_key(|hint| (hint.direction, hint.position));
+    let candidate = |input: &[u8], _| match parse_input(input).iter().all(has_sorted_hints) {
+        true => Ok(run_reference::<Puzzle>(input)),
+        false => Ok(mock_run("")),
+    };
+    let mut source = create_source::<Puzzle>(Vec::new());
+    source.add_samples(&SampleSet::scan(&WORKSPACE.root.join("samples/kakuro")).unwrap()).unwrap();
+    let report = search_source::<Puzzle>(source, create_schedule(MAX_INPUTS), None, &candidate);
+    let input = report.unwrap().counterexample.unwrap().test_case.input;
+    assert_eq!(parse_input::<Puzzle>(&input)[0].colors.height(), 3);
+}
+
+#[test]
+fn large_sample_runs_after_the_small_random_inputs() {
+    let large_sample = format!("1\n77777{}\n", " ".repeat(300));
+    let inputs = RefCell::new(Vec::new());
+    let candidate = |input: &[u8], _| {
+        inputs.borrow_mut().push(input.to_vec());
+        Ok(run_reference::<Values>(input))
+    };
+    let source = create_source::<Values>(vec![large_sample, "1\n55555\n".into()]);
+    search_source::<Values>(source, create_schedule(100), None, &candidate).unwrap();
+    let find_index = |text: &[u8]| inputs.borrow().iter().position(|input| input == text).unwrap();
+    assert_eq!(find_index(b"1\n55555\n"), 0);
+    assert!(find_index(b"1\n77777\n") > SCALES.len());
 }
 
 #[test]
 fn wrong_answer_replaces_an_earlier_timeout_and_is_shrunk() {
     let run_count = Cell::new(0);
-    let candidate = |_: &[u8], limits| {
-        let is_slow = run_count.replace(run_count.get() + 1) < 10;
-        with_cpu_time(LONG_DURATION * u32::from(is_slow), limits, mock_run("1"))
+    let candidate = |input: &[u8], limits| match run_count.replace(run_count.get() + 1) {
+        ..10 => Ok(run_reference::<Values>(input)),
+        10 => with_cpu_time(LONG_DURATION, limits, mock_run("")),
+        _ => Ok(mock_run("1")),
     };
-    let counterexample = run_search::<Values>(30, &candidate).counterexample.unwrap();
+    let counterexample = run_search::<Values>(MAX_INPUTS, &candidate).counterexample.unwrap();
     assert_eq!(counterexample.verdict(), Verdict::WrongAnswer);
     assert_eq!(counterexample.decode_input(), "1\n1\n");
     assert_eq!(counterexample.test_case.expected.unwrap(), "2\n");
@@ -143,7 +180,7 @@ fn wrong_answer_replaces_an_earlier_timeout_and_is_shrunk() {
 
 #[test]
 fn exponential_and_wrong_program_gets_a_wrong_answer() {
-    let mut source = create_source::<Party>(Vec::new(), usize::MAX, DEFAULT_DURATION);
+    let mut source = create_source::<Party>(Vec::new());
     source.add_samples(&SampleSet::scan(&WORKSPACE.root.join("samples/allergy")).unwrap()).unwrap();
     let solved_count = Cell::new(0);
     // It enumerates every menu in 4 µs each, and is wrong only after it has solved 1000 cases.
@@ -158,7 +195,8 @@ fn exponential_and_wrong_program_gets_a_wrong_answer() {
             if solved_count.get() > 1000 { mock_run("0") } else { run_reference::<Party>(input) };
         with_cpu_time(cpu_time, limits, run)
     };
-    let report = search_source::<Party>(source, None, &candidate).unwrap();
+    let schedule = Schedule::new(DEFAULT_DURATION, Some(SCALES.len()));
+    let report = search_source::<Party>(source, schedule, None, &candidate).unwrap();
     assert_eq!(report.verdict(), Some(Verdict::WrongAnswer));
 }
 
@@ -211,8 +249,7 @@ fn search_ends_if_every_run_times_out_and_reports_a_full_length_timeout() {
         run_count.set(run_count.get() + 1);
         with_cpu_time(LONG_DURATION, limits, mock_run(""))
     };
-    let source = create_source::<Values>(Vec::new(), 3000, DEFAULT_DURATION);
-    let report = search_source::<Values>(source, None, &candidate).unwrap();
+    let report = run_search::<Values>(3000, &candidate);
     assert!(report.counterexample.unwrap().result.run.usage.cpu_time >= Values::LIMITS.time);
     assert!(run_count.get() < 40, "{} runs", run_count.get());
 }
@@ -226,7 +263,8 @@ fn slow_program_still_runs_every_sample() {
         _ => with_cpu_time(Duration::from_secs(1), limits, run_reference::<Values>(input)),
     };
     let report = search_source::<Values>(
-        create_source::<Values>(samples, 0, Duration::ZERO),
+        create_source::<Values>(samples),
+        create_schedule(0),
         None,
         &candidate,
     );
@@ -262,10 +300,13 @@ fn memory_is_judged_and_its_maximum_is_reported() {
 
 #[test]
 fn saved_input_runs_first_and_survives_a_mistyped_command() {
-    let create_source = || create_source::<Values>(Vec::new(), 5, Duration::MAX);
+    let search_with_saved_input = |input, candidate: &Program| {
+        let source = create_source::<Values>(Vec::new());
+        search_source::<Values>(source, create_schedule(5), Some(input), candidate)
+    };
     let saved_input = "3\n7 8 9\n";
     let inputs = RefCell::new(Vec::new());
-    let report = search_source::<Values>(create_source(), Some(saved_input), &|input, _| {
+    let report = search_with_saved_input(saved_input, &|input, _| {
         inputs.borrow_mut().push(input.to_vec());
         Ok(mock_crash())
     });
@@ -273,7 +314,7 @@ fn saved_input_runs_first_and_survives_a_mistyped_command() {
     assert_eq!(report.unwrap().counterexample.unwrap().decode_input(), saved_input);
     for invalid_input in ["", "3\n1", "x"] {
         let candidate = |input: &[u8], _| Ok(run_reference::<Values>(input));
-        let report = search_source::<Values>(create_source(), Some(invalid_input), &candidate);
+        let report = search_with_saved_input(invalid_input, &candidate);
         assert_eq!(report.unwrap().verdict(), None);
     }
 }
@@ -281,15 +322,15 @@ fn saved_input_runs_first_and_survives_a_mistyped_command() {
 #[test]
 fn machine_failure_is_a_judge_error_and_keeps_the_counterexample() {
     let fail = |_: &[u8], _| bail!("the disk is full");
-    let source = create_source::<Values>(Vec::new(), 5, Duration::MAX);
-    assert!(search_source::<Values>(source, None, &fail).is_err());
+    let source = create_source::<Values>(Vec::new());
+    assert!(search_source::<Values>(source, create_schedule(5), None, &fail).is_err());
 
     let has_run = Cell::new(false);
     let report = run_search::<Values>(5, &|input, limits| match has_run.replace(true) {
         false => Ok(mock_run("0")),
         true => fail(input, limits),
     });
-    assert!(report.counterexample.is_some() && report.notes[0].contains("the disk is full"));
+    assert!(report.counterexample.unwrap().notes[0].contains("the disk is full"));
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn generator_that_ignores_its_seed_or_fails_is_reported() {
     fixture.assert_run(
         &STRESS.replace('0', "2"),
         0,
-        &["1 distinct input passed", "few inputs", "use its seed"],
+        &["1 distinct input passed", "few outputs", "use its seed"],
     );
     for (generator, cause) in [("echo oops >&2; exit 3", "oops"), ("true", "found none")] {
         fixture.write_file("gen.sh", generator);
@@ -48,9 +48,9 @@ fn generator_that_ignores_its_seed_or_fails_is_reported() {
 #[test]
 fn failure_is_searched_for_again_at_smaller_sizes() {
     // The reference matches on the input 3, which is not generated from size 6 on, nor at size 3 for
-    // later seeds.
+    // the seeds of shrinking.
     let generator =
-        "if [ $2 -ge 6 ] || { [ $1 -gt 40 ] && [ $2 -eq 3 ]; }; then echo 9; else echo 3; fi";
+        "if [ $2 -ge 6 ] || { [ $1 -gt 400000 ] && [ $2 -eq 3 ]; }; then echo 9; else echo 3; fi";
     let fixture = Fixture::new(&[("gen.sh", generator), ("brute.sh", "echo 1.0000000")]);
     fixture.assert_run(&STRESS.replace('0', "600"), 1, &["Input:\n9", " and size 3."]);
 }
@@ -84,6 +84,50 @@ fn command_is_the_candidate_for_a_builtin_problem() {
 fn wrong_answer_on_a_builtin_problem_is_explained() {
     let fixture = Fixture::new(&[("src/bin/subset_sum.rs", &format_solver_proxy("subset_sum"))]);
     fixture.assert_run("stress subset_sum -- echo 1", 1, &["Input:\n1\n1\n", "Explanation:\n2\n"]);
+}
+
+#[test]
+fn explanation_is_whole_for_a_small_input_and_a_command_for_a_large_one() {
+    let fixture = Fixture::new(&[
+        ("src/bin/game_2048.rs", &format_solver_proxy("game_2048")),
+        ("gen.sh", "echo $1; yes 2 | head -n $(($1 * $1))"),
+    ]);
+    let format_arguments = |side| format!("stress game_2048 --gen 'sh gen.sh {side}' -- echo 2");
+    let output = fixture.assert_run(&format_arguments(10), 1, &[]);
+    let (_, explanation) = output.split_once("Explanation:").unwrap();
+    assert!(explanation.lines().count() > 50 && !explanation.contains("omitted"), "{output}");
+    fixture.delete_counterexamples();
+    let command = "--bin game_2048 -- --explain < target/stress/game_2048.in";
+    fixture.assert_run(&format_arguments(20), 1, &[command]);
+}
+
+#[test]
+fn candidate_in_any_language_needs_no_rust_source() {
+    let fixture = Fixture::new(&[SUBSET_SUM, SUBSET_SUM_GENERATOR]);
+    let options = "--seconds 0 --gen 'sh gen.sh' --candidate 'echo 1'";
+    let header = "Testing `echo 1` against the reference `echo 2`.";
+    fixture.assert_run(&format!("stress script {options} -- echo 1"), 0, &["--seconds 1 compares"]);
+    fixture.assert_run(&format!("stress script {options} -- echo 2"), 1, &[header, "script.in"]);
+    fixture.assert_run(&format!("stress ../script {options} -- echo 2"), 2, &["unknown problem"]);
+    fixture.assert_run(&format!("stress subset_sum {options}"), 0, &["the reference `subset_sum`"]);
+    fixture.assert_run(&format!("stress subset_sum {options} -- echo 1"), 2, &["under test once"]);
+}
+
+#[test]
+fn input_that_crashes_the_reference_is_saved_apart_and_blocks_no_search() {
+    let fixture =
+        Fixture::new(&[("gen.sh", "echo $2"), ("brute.sh", "read n; [ $n -le 4 ] && echo $n")]);
+    let format_arguments = |options| {
+        format!(
+            "stress third --seconds 0 --gen 'sh gen.sh' --candidate cat {options} -- sh brute.sh"
+        )
+    };
+    let substrings = ["the reference failed", "--reference-max-size", "third/judge-error.in"];
+    fixture.assert_run(&format_arguments("--max-size 9"), 2, &substrings);
+    assert_eq!(fixture.read_file("target/stress/third/judge-error.in"), "5\n");
+    assert_eq!(fixture.read_file("target/stress/third.in"), "");
+    let arguments = format_arguments("--max-size 9 --reference-max-size 4");
+    fixture.assert_run(&arguments, 0, &["sizes up to 9", "4 outputs compared"]);
 }
 
 #[test]
@@ -129,7 +173,7 @@ fn reference_is_optional_if_there_is_a_checker() {
     fixture.assert_run(
         &format!("{arguments} 2"),
         2,
-        &["with no reference", "No output was verified"],
+        &["with no reference", "Nothing verified 2 outputs"],
     );
     fixture.write_file("samples/third/checker.txt", "sh check.sh");
     fixture.write_file("samples/third/check.sh", r#"grep -q '^[0-9]\.' "$2""#);

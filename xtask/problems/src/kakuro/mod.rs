@@ -77,6 +77,20 @@ impl Puzzle {
         Puzzle { colors, hints: hints.filter(|hint| hint.sum > 0).collect(), is_planted: true }
     }
 
+    /// Applies to the sorted hints the permutation that those of `original` have, so that a failure
+    /// that depends on their order survives shrinking.
+    fn order_hints_like(mut self, original: &Puzzle) -> Puzzle {
+        let get_key = |index: &usize| {
+            let hint = &original.hints[*index];
+            (hint.direction, hint.position)
+        };
+        let original_indices = (0..original.hints.len()).sorted_by_key(get_key);
+        let indexed_hints = original_indices.chain(original.hints.len()..).zip(self.hints);
+        self.hints =
+            indexed_hints.sorted_by_key(|(index, _)| *index).map(|(_, hint)| hint).collect();
+        self
+    }
+
     pub fn find_run(&self, hint: &Hint) -> Vec<Position> {
         iter_run(&self.colors, hint.position, hint.direction).collect()
     }
@@ -116,6 +130,7 @@ impl Puzzle {
 
 impl Case for Puzzle {
     const NAME: &'static str = "kakuro";
+    const JUDGE_ID: Option<&'static str> = Some("KAKURO2");
     const LIMITS: Limits = Limits::new(20, 64);
     /// The statement's maximum is unknown, so this is a conservative value.
     const MAX_CASES: Option<usize> = Some(30);
@@ -197,7 +212,7 @@ impl Case for Puzzle {
         candidates
             .filter(|candidate| *candidate != digits)
             .unique()
-            .map(|candidate| Puzzle::from_digits(&candidate))
+            .map(|candidate| Puzzle::from_digits(&candidate).order_hints_like(self))
             .collect()
     }
 
