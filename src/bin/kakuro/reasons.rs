@@ -142,7 +142,7 @@ impl ReasonBuilder<'_> {
         // cause.
         let hidden_singles = !self.collect_supported_digits(Some(cell)).with(digit);
         let common = iter_combinations(self.run, remaining)
-            .fold(hidden_singles, |union, combination| union & combination);
+            .fold(hidden_singles, |intersection, combination| intersection & combination);
         if remaining != 0 && common != 0 {
             return self.explain_unsupported_digit(common, Some(cell));
         }

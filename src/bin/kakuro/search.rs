@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
         Search { propagator, flow: None, heuristic, analysis_steps: 0, bound_steps: 0 }
     }
 
-    fn count_steps(&self) -> Steps {
+    pub fn count_steps(&self) -> Steps {
         let propagation = self.propagator.steps + self.propagator.clauses.steps;
         let flow = self.flow.as_ref().map_or(0, |flow| flow.steps);
         propagation + flow + self.heuristic.steps + self.analysis_steps + self.bound_steps
