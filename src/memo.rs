@@ -16,14 +16,18 @@ const MAX_SLOTS: usize = 1 << 18;
 /// assert_eq!((memo.get(0b1011), memo.get(0b0011)), (Some(7), None));
 /// ```
 pub struct Memo {
-    /// Each slot holds `set << 8 | value`, or 0 if it is empty.
+    /// Each slot holds `set << 8 | value`. An empty slot holds a set that belongs in another slot,
+    /// so that no lookup matches it.
     slots: Vec<u128>,
     insertion_count: usize,
 }
 
 impl Default for Memo {
     fn default() -> Memo {
-        Memo { slots: vec![0; INITIAL_SLOTS], insertion_count: 0 }
+        // The set 0 belongs in slot 0, and the set 1 does not.
+        let mut slots = vec![0; INITIAL_SLOTS];
+        slots[0] = 1 << 8;
+        Memo { slots, insertion_count: 0 }
     }
 }
 
@@ -34,7 +38,7 @@ impl Memo {
     #[must_use]
     pub fn get(&self, set: u128) -> Option<usize> {
         let entry = self.slots[self.find_slot(set)];
-        (entry >> 8 == set && entry != 0).then_some(usize::from(entry as u8))
+        (entry >> 8 == set).then_some(usize::from(entry as u8))
     }
 
     /// Stores `value` for `set`, in amortized O(1) time. [`Memo`] has an example.
@@ -88,6 +92,20 @@ mod tests {
     #[test]
     fn empty_table_has_no_entries() {
         assert!((0..5000).all(|set| Memo::default().get(set).is_none()));
+    }
+
+    /// The empty set with the value 0 is the base case of a bitmask DP.
+    #[test]
+    fn all_zero_entry_is_stored_and_growth_creates_no_entry() {
+        let mut memo = Memo::default();
+        for _ in 0..MAX_SLOTS {
+            memo.insert(0b110, 1);
+            assert_eq!((memo.get(0), memo.get(1)), (None, None));
+        }
+        for mut memo in [Memo::default(), memo] {
+            memo.insert(0, 0);
+            assert_eq!(memo.get(0), Some(0));
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! The [augmented Lagrangian method], or method of multipliers, for the linear programming
 //! relaxation of set packing and set cover. It estimates the dual prices that a Lagrangian bound
-//! needs.
+//! needs. `docs/techniques.md` introduces it, with an example to follow by hand.
 //!
 //! The *primal* problem has a variable `primal[s] >= 0` for each set `s`, the fraction of it that
 //! is chosen. Each element `e` has a constraint on `coverage[e]`, the sum of `primal[s]` over the
@@ -125,6 +125,33 @@ fn clamp_to_zero(value: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// Each row of the manual's table has an iteration count, the fractions of the three dishes, the
+    /// three prices, and their sum.
+    #[test]
+    fn documented_iterations_are_correct() {
+        let (_, section) = include_str!("../docs/techniques.md").split_once("| Iteration").unwrap();
+        let rows: Vec<_> = section.lines().skip(2).take_while(|row| !row.is_empty()).collect();
+        assert!(rows.len() >= 3);
+        let compute_prices = |iteration_count| {
+            let mut prices = [0.0; 3];
+            improve(&mut prices, [0b011_u8, 0b101, 0b110], Rule::AtLeastOnce, iteration_count);
+            prices
+        };
+        for row in rows {
+            let numbers: Vec<f32> = row.split([' ', '|']).flat_map(str::parse).collect();
+            let [count, ab, ac, bc, a, b, c, sum] = numbers[..] else { panic!("{row}") };
+            let old_prices = compute_prices(count as usize - 1);
+            let prices = compute_prices(count as usize);
+            assert!((a + b + c - sum).abs() < 1e-3, "{row}");
+            // The fractions are private, but each price's change gives its friend's coverage.
+            for (friend, price, coverage) in [(0, a, ab + ac), (1, b, ab + bc), (2, c, ac + bc)] {
+                let change = prices[friend] - old_prices[friend];
+                assert!((prices[friend] - price).abs() < 1e-3, "{row}");
+                assert!((1.0 - change / PENALTY - coverage).abs() < 1e-3, "{row}");
+            }
+        }
+    }
 
     /// Two sets share element 0. That element limits a packing to one set, and the other two
     /// elements force a cover to use both.

@@ -92,9 +92,9 @@ struct Search<'a> {
 impl Search<'_> {
     /// Searches the continuations of `self.moves`, which have produced `board`.
     fn search(&mut self, board: &Board) {
-        let remaining_moves = MAX_MOVES - self.moves.len();
+        let remaining_move_count = MAX_MOVES - self.moves.len();
         // The upper bound: the tiles that can contribute must sum to at least the target.
-        if board.sum_tiles_at_least(self.target >> remaining_moves) < self.target.into() {
+        if board.sum_tiles_at_least(self.target >> remaining_move_count) < self.target.into() {
             return;
         }
         let max_tile = board.find_max_tile();
@@ -104,7 +104,7 @@ impl Search<'_> {
         }
         // Left and right produce the same tiles at different positions, and so do up and down.
         // After the last move, positions are irrelevant.
-        let directions: &[Move] = match remaining_moves {
+        let directions: &[Move] = match remaining_move_count {
             0 => &[],
             1 => &[Move::Left, Move::Up],
             _ => &[Move::Left, Move::Right, Move::Up, Move::Down],

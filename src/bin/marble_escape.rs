@@ -116,7 +116,9 @@ fn parse(input: &mut Input) -> Board {
 fn solve(board: &Board) -> Escape {
     let cell_count = board.cells.len();
     let row_stride = board.width as isize;
+    let get_state = |marbles: Marbles| marbles.red * cell_count + marbles.blue;
     let mut visited = vec![false; cell_count * cell_count];
+    visited[get_state(board.start)] = true;
     // Processed nodes stay in the queue, so that the path to a solution can be reconstructed.
     let mut queue = vec![Node { step: Step { direction: "", marbles: board.start }, parent: 0 }];
     let mut queue_head = 0;
@@ -129,7 +131,7 @@ fn solve(board: &Board) -> Escape {
             [("left", -1), ("right", 1), ("up", -row_stride), ("down", row_stride)]
         {
             let marbles = board.tilt(previous, stride);
-            let state = marbles.red * cell_count + marbles.blue;
+            let state = get_state(marbles);
             if marbles.blue != board.hole && !visited[state] {
                 visited[state] = true;
                 queue.push(Node { step: Step { direction, marbles }, parent: queue_head });

@@ -28,6 +28,17 @@ fn expect_rejection(stdout: &str, stderr: &str) -> (Option<i32>, String, String)
     (Some(1), stdout.to_string(), format!("{stderr}\n"))
 }
 
+/// The tools link no code of the library, so each has its own list of these characters.
+#[test]
+fn solvers_and_tools_ignore_the_same_characters() {
+    let characters = Vec::from_iter('\u{80}'..=char::MAX);
+    for block in characters.chunks(256) {
+        let text = String::from_iter(block);
+        let expected = super::normalize::normalize_whitespace(text.clone());
+        assert_eq!(judge::text::normalize_pasted_text(&text), expected);
+    }
+}
+
 #[test]
 fn invalid_input_is_rejected_with_its_line_and_cause() {
     for (name, input, message) in INVALID_INPUTS {

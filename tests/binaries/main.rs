@@ -3,6 +3,9 @@
 mod explain;
 mod input;
 mod invalid_inputs;
+#[allow(dead_code)] // The module is private in the library, and one test needs one function of it.
+#[path = "../../src/input/normalize.rs"]
+mod normalize;
 
 use judge::command::CommandLine;
 use judge::limits::Limits;

@@ -9,7 +9,8 @@
 //! come from *dual ascent*: increase one price at a time, until one of that friend's dishes has a
 //! reduced cost of 0. Covering a friend removes their price, which lets others increase. That is
 //! cheap, but it never decreases one price so that two others can increase. The slower [method of
-//! multipliers] does.
+//! multipliers] does. The section on linear programming in `docs/techniques.md` introduces these
+//! terms.
 //!
 //! [Lagrangian relaxation]: https://en.wikipedia.org/wiki/Lagrangian_relaxation
 //! [reduced cost]: https://en.wikipedia.org/wiki/Reduced_cost
@@ -110,16 +111,16 @@ impl Prices {
     pub fn bound_by_components(&self, party: &Party, uncovered: Friends, allowed: Dishes) -> usize {
         let is_significant = |&friend: &usize| self.friend_prices[friend] >= MIN_COMPONENT_PRICE;
         let mut unvisited = Friends::of(uncovered.members().filter(is_significant));
-        let mut dishes = 0;
+        let mut dish_count = 0;
         while unvisited != 0 {
             let component = party.find_component(unvisited.lowest(), unvisited, allowed);
             let component_total: usize =
                 component.members().map(|friend| usize::from(self.friend_prices[friend])).sum();
             // Ceiling division.
-            dishes += (component_total + usize::from(DISH_COST - 1)) / usize::from(DISH_COST);
+            dish_count += (component_total + usize::from(DISH_COST - 1)) / usize::from(DISH_COST);
             unvisited &= !component;
         }
-        dishes
+        dish_count
     }
 
     /// Returns the minimum reduced cost among `dishes`, or `None` if the set is empty.

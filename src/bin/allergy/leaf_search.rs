@@ -1,9 +1,10 @@
 //! A search without bounds for the last few dishes of a menu. These subtrees are so small that dual
 //! prices and a transposition table would cost more than they save.
 //!
-//! The last dish needs no branching. It must cover every remaining friend, so it is in the
-//! intersection of their sets of dishes. That intersection is the search's most frequent operation,
-//! so it is looked up for eight friends at a time, by the [method of Four Russians].
+//! The last dish must cover every remaining friend, so it is in the intersection of their sets of
+//! dishes. If that has no allowed dish, the search skips its loop over the last dish. This test is
+//! its most frequent operation, so the intersection is looked up for eight friends at a time, by the
+//! [method of Four Russians].
 //!
 //! [method of Four Russians]: https://en.wikipedia.org/wiki/Method_of_Four_Russians
 

@@ -68,14 +68,14 @@ fn each_component_is_rounded_up() {
 
 /// Generates a party in which each friend eats a few of `dishes`, so that most menus exceed the
 /// leaf search's budget.
-fn generate_party(rng: &mut Rng, friends: usize, dishes: Dishes) -> Party {
+fn generate_party(rng: &mut Rng, friend_count: usize, dishes: Dishes) -> Party {
     let mut eaters = [0; MAX_COUNT];
     let dishes_per_friend = rng.usize(2..=4);
     // The first few friends eat the same dishes, so that some sets of friends differ only in their
     // high bits.
-    let identical_count = rng.usize(..friends);
+    let identical_count = rng.usize(..friend_count);
     let mut edible = Vec::new();
-    for friend in 0..friends {
+    for friend in 0..friend_count {
         if friend == 0 || friend > identical_count {
             edible = rng.choose_multiple(dishes.members(), dishes_per_friend);
         }
@@ -83,7 +83,7 @@ fn generate_party(rng: &mut Rng, friends: usize, dishes: Dishes) -> Party {
             eaters[dish] |= 1 << friend;
         }
     }
-    Party::new(vec![String::new(); friends], eaters)
+    Party::new(vec![String::new(); friend_count], eaters)
 }
 
 fn solve_naive(party: &Party, uncovered: Friends, allowed: Dishes) -> Option<usize> {
@@ -97,8 +97,8 @@ fn search_matches_brute_force_at_any_reoptimization_threshold() {
     for seed in 0..1500 {
         let mut rng = Rng::with_seed(seed);
         let dishes = Dishes::of(rng.choose_multiple(0..MAX_COUNT, 12));
-        let friends = rng.usize(1..=MAX_COUNT);
-        let party = generate_party(&mut rng, friends, dishes);
+        let friend_count = rng.usize(1..=MAX_COUNT);
+        let party = generate_party(&mut rng, friend_count, dishes);
         let min_count = solve_naive(&party, party.all_friends(), dishes);
         for nodes_before_reoptimization in [0, 3, 1000] {
             let menu = find_min_menu_with(&party, nodes_before_reoptimization);

@@ -12,6 +12,18 @@
 //! - *Memoization.* Different packings of the upper rows often leave the same cells. A
 //!   [transposition table] stores a block count that is infeasible on them.
 //!
+//! The table's key is only the coverable cells. It omits the slack and the prices, and one table
+//! serves every component, with and without prices. That is sound:
+//!
+//! 1. A node has all the placements that lie within its cells, since any such placement overlaps
+//!    the component and so belongs to it. So the cells alone determine which packings exist.
+//! 2. With any dual feasible prices, the slack prunes only a branch that contains no packing. The
+//!    prices change how soon a node fails, but not whether it does.
+//! 3. A node that reaches the node limit returns an error, and stores nothing.
+//!
+//! So a failed node proves that its blocks do not fit on those cells, wherever else the search
+//! reaches them. Then more blocks do not fit either.
+//!
 //! [branch and bound]: https://en.wikipedia.org/wiki/Branch_and_bound
 //! [transposition table]: https://en.wikipedia.org/wiki/Transposition_table
 

@@ -1,4 +1,5 @@
-//! Tests the search and its bound against a brute force on small boards.
+//! Tests the search and its bound against a brute force on small boards, and against dynamic
+//! programming on boards of the statement's size.
 
 use super::block::{Block, Cells, CELL_COUNT, SIDE};
 use super::lagrangian::Prices;
@@ -6,6 +7,7 @@ use super::search::find_max_packing_with;
 use bitsolve::bits::Mask;
 use fastrand::Rng;
 use itertools::Itertools;
+use std::collections::HashMap;
 
 /// Returns the size of a maximum packing, by including or excluding the first of `placements`.
 fn solve_naive(placements: &[Cells]) -> u32 {
@@ -83,28 +85,79 @@ fn search_matches_brute_force_at_any_node_limit() {
     for seed in 0..1500 {
         let mut rng = Rng::with_seed(seed);
         // Some blocks are as long as the board, or longer.
-        let (rows, columns) = rng.choice([(2, 2), (2, 3), (2, 3), (3, 3), (2, 11)]).unwrap();
+        let (row_count, column_count) =
+            rng.choice([(2, 2), (2, 3), (2, 3), (3, 3), (2, 11)]).unwrap();
         let size = rng.usize(2..=4);
-        let block = rng.choose_multiple((0..rows).cartesian_product(0..columns), size);
+        let block = rng.choose_multiple((0..row_count).cartesian_product(0..column_count), size);
         // The white cells are at a random offset within the largest board.
         let (height, width) = rng.choice([(5, 5), (4, 6), (3, 10), (10, 3)]).unwrap();
         let corner = rng.usize(..=SIDE - height) * SIDE + rng.usize(..=SIDE - width);
         let area = (0..height * width).map(|index| corner + index / width * SIDE + index % width);
         let white = Cells::of(rng.choose_multiple(area, 14 + 2 * size));
 
-        let signed_cells = block.iter().map(|&(y, x)| (y as isize, x as isize)).collect();
-        let placements = list_placements_naive(signed_cells, white);
-        let expected_count = solve_naive(&placements);
-        let block = Block::new(block);
-        for nodes_without_prices in [0, 5, usize::MAX] {
-            let packing = find_max_packing_with(&block, white, nodes_without_prices);
-            let covered = packing.iter().fold(0, |union, cells| union | cells);
-            assert!(packing.iter().all(|cells| placements.contains(cells)), "seed {seed}");
-            assert_eq!(
-                (packing.len() as u32, covered.size()),
-                (expected_count, packing.len() * size),
-                "seed {seed}"
-            );
+        assert_max_packing(block, white, seed, solve_naive);
+    }
+}
+
+/// Asserts that the search packs `block` on `white` as often as `solve` does, given all placements.
+fn assert_max_packing(
+    block: Vec<(usize, usize)>,
+    white: Cells,
+    seed: u64,
+    solve: impl Fn(&[Cells]) -> u32,
+) {
+    let signed_cells = block.iter().map(|&(y, x)| (y as isize, x as isize)).collect();
+    let placements = list_placements_naive(signed_cells, white);
+    let expected_count = solve(&placements);
+    let block = Block::new(block);
+    for nodes_without_prices in [0, 5, usize::MAX] {
+        let packing = find_max_packing_with(&block, white, nodes_without_prices);
+        let covered = packing.iter().fold(0, |union, cells| union | cells);
+        assert!(packing.iter().all(|cells| placements.contains(cells)), "seed {seed}");
+        assert_eq!(
+            (packing.len() as u32, covered.size()),
+            (expected_count, packing.len() * block.size),
+            "seed {seed}"
+        );
+    }
+}
+
+/// Returns the size of a maximum packing by dynamic programming. `placements` must be in ascending
+/// order of their first cell.
+fn solve_by_profile(placements: &[Cells]) -> u32 {
+    // The maximum block count for each set of covered cells that later placements may overlap.
+    let mut counts = HashMap::from([(Cells::EMPTY, 0)]);
+    for (first_cell, group) in &placements.iter().chunk_by(|cells| cells.lowest()) {
+        let choices = group.map(|&cells| (cells, 1)).chain([(Cells::EMPTY, 0)]).collect_vec();
+        let mut next_counts = HashMap::new();
+        for (covered, count) in counts {
+            for (cells, gain) in choices.iter().filter(|(cells, _)| cells & covered == 0) {
+                let profile = (covered | cells) & !Cells::below(first_cell + 1);
+                let best_count = next_counts.entry(profile).or_insert(0);
+                *best_count = (count + gain).max(*best_count);
+            }
         }
+        counts = next_counts;
+    }
+    counts.into_values().max().unwrap()
+}
+
+/// These boards hold up to 16 blocks, and often leave only a cell or two empty.
+#[test]
+fn search_matches_dynamic_programming_on_boards_of_the_statements_size() {
+    let blocks = [
+        &[(0, 0), (0, 1), (1, 0)][..],
+        &[(0, 0), (0, 1), (0, 2)],
+        &[(0, 0), (0, 1), (0, 2), (1, 0)],
+        &[(0, 0), (0, 1), (0, 2), (1, 1)],
+    ];
+    for seed in 0..300 {
+        let mut rng = Rng::with_seed(seed);
+        let block = blocks[rng.usize(..blocks.len())].to_vec();
+        let (height, width) = rng.choice([(7, 6), (8, 7), (9, 6), (10, 5)]).unwrap();
+        let area = (0..height * width).map(|index| index / width * SIDE + index % width);
+        let white_count = (height * width - rng.usize(..=12)).min(50);
+        let white = Cells::of(rng.choose_multiple(area, white_count));
+        assert_max_packing(block, white, seed, solve_by_profile);
     }
 }

@@ -60,10 +60,10 @@ impl Party {
     pub fn generate_random(
         rng: &mut SizedRng,
         friend_count: usize,
-        dishes: usize,
+        dish_count: usize,
         density: f64,
     ) -> Party {
-        let dishes = rng.generate_vec(dishes, |rng| {
+        let dishes = rng.generate_vec(dish_count, |rng| {
             (0..friend_count).filter(|_| rng.gen_bool(density)).collect()
         });
         Party::from_dishes(rng, friend_count, dishes)
@@ -150,18 +150,18 @@ impl Case for Party {
 
     fn parse(tokens: &mut Tokens) -> Option<Self> {
         let friend_count = tokens.read()?;
-        let dishes = tokens.read()?;
+        let dish_count = tokens.read()?;
         let names: Vec<String> = tokens.read_vec(friend_count)?;
         let find_index = |eater: &String| names.iter().position(|name| name == eater);
-        let dishes = (0..dishes).map(|_| tokens.read_list()?.iter().map(find_index).collect());
+        let dishes = (0..dish_count).map(|_| tokens.read_list()?.iter().map(find_index).collect());
         Some(Party { dishes: dishes.collect::<Option<_>>()?, names })
     }
 
     fn generate(rng: &mut SizedRng) -> Party {
         let friend_count = rng.gen_size(1..=MAX_COUNT);
-        let dishes = rng.gen_size(1..=MAX_COUNT);
+        let dish_count = rng.gen_size(1..=MAX_COUNT);
         let density: f64 = rng.choose(&[0.1, 0.2, 0.3, 0.5, 0.9]);
-        let small_dish_count = dishes.min(8);
+        let small_dish_count = dish_count.min(8);
         match rng.usize(0..10) {
             // One count is at its maximum and the other is small, so even plain solutions are fast.
             0 => {
@@ -177,11 +177,14 @@ impl Case for Party {
             3 => {
                 let Party { names, dishes: distinct_dishes } =
                     Party::generate_random(rng, friend_count, small_dish_count.min(3), density);
-                Party { names, dishes: distinct_dishes.into_iter().cycle().take(dishes).collect() }
+                Party {
+                    names,
+                    dishes: distinct_dishes.into_iter().cycle().take(dish_count).collect(),
+                }
             }
-            4 | 5 => Party::generate_with_distractors(rng, friend_count, dishes, 1),
+            4 | 5 => Party::generate_with_distractors(rng, friend_count, dish_count, 1),
             6 => Party::generate_cyclic(rng, friend_count.min(24)),
-            _ => Party::generate_random(rng, friend_count, dishes, density),
+            _ => Party::generate_random(rng, friend_count, dish_count, density),
         }
     }
 

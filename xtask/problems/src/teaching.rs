@@ -16,13 +16,13 @@ pub const MAX_BRUTE_FORCE_LETTERS: usize = 18;
 
 #[derive(Clone)]
 pub struct Class {
-    pub taught: usize,
+    pub letter_budget: usize,
     pub words: Vec<String>,
 }
 
 impl fmt::Display for Class {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{} {}\n{}", self.words.len(), self.taught, self.words.join("\n"))
+        write!(formatter, "{} {}\n{}", self.words.len(), self.letter_budget, self.words.join("\n"))
     }
 }
 
@@ -49,7 +49,7 @@ fn generate_valid_words(
 
 fn generate_max_class(rng: &mut SizedRng, length: usize) -> Vec<Class> {
     vec![Class {
-        taught: rng.usize(12..=20),
+        letter_budget: rng.usize(12..=20),
         words: generate_valid_words(rng, 50, 21, length..=length),
     }]
 }
@@ -80,7 +80,7 @@ impl Case for Class {
     const EXTENDED_WORKLOADS: &'static [WorkloadGenerator<Self>] =
         &[("no-common-letters", |rng| {
             vec![Class {
-                taught: rng.usize(11..=17),
+                letter_budget: rng.usize(11..=17),
                 words: generate_unconstrained_words(rng, 64, 26, 6..=6),
             }]
         })];
@@ -89,8 +89,8 @@ impl Case for Class {
 
     fn parse(tokens: &mut Tokens) -> Option<Self> {
         let count = tokens.read()?;
-        let taught = tokens.read()?;
-        Some(Class { taught, words: tokens.read_vec(count)? })
+        let letter_budget = tokens.read()?;
+        Some(Class { letter_budget, words: tokens.read_vec(count)? })
     }
 
     fn generate(rng: &mut SizedRng) -> Class {
@@ -98,12 +98,12 @@ impl Case for Class {
         let count = rng.gen_size(1..=max);
         let other_count = rng.gen_size(1..=21);
         let lengths = rng.choose(&[0..=2, 1..=3, 2..=4, 0..=7, 7..=7]);
-        let taught = match rng.usize(0..8) {
+        let letter_budget = match rng.usize(0..8) {
             0 => rng.choose(&[0, 4, 5, 5, 25, 26]),
             1 => rng.usize(0..=26),
             _ => rng.usize(5..=5 + other_count),
         };
-        Class { taught, words: generate_valid_words(rng, count, other_count, lengths) }
+        Class { letter_budget, words: generate_valid_words(rng, count, other_count, lengths) }
     }
 
     fn is_valid(&self) -> bool {
@@ -114,7 +114,7 @@ impl Case for Class {
                 && word.bytes().all(|byte| byte.is_ascii_lowercase())
         };
         (1..=50).contains(&self.words.len())
-            && self.taught <= 26
+            && self.letter_budget <= 26
             && self.words.iter().all(is_valid_word)
             && self.words.iter().all_unique()
     }
@@ -124,12 +124,15 @@ impl Case for Class {
             .into_iter()
             .map(|words| Class { words, ..*self })
             .collect_vec();
-        candidates
-            .extend(self.taught.checked_sub(1).map(|taught| Class { taught, ..self.clone() }));
+        candidates.extend(
+            self.letter_budget
+                .checked_sub(1)
+                .map(|letter_budget| Class { letter_budget, ..self.clone() }),
+        );
         // Removing one letter from every word and from the budget often preserves the failure.
         for letter in OTHER_LETTERS.chars().filter(|&letter| self.words.concat().contains(letter)) {
             let words = self.words.iter().map(|word| word.replace(letter, "")).collect();
-            candidates.push(Class { taught: self.taught.saturating_sub(1), words });
+            candidates.push(Class { letter_budget: self.letter_budget.saturating_sub(1), words });
         }
         for (index, word) in self.words.iter().enumerate() {
             candidates.extend(
@@ -152,7 +155,7 @@ impl Case for Class {
         };
         let masks: Vec<u32> = words.iter().map(encode_word).collect();
         let subsets = (0..1_u32 << letters.len())
-            .filter(|set| set.count_ones() as usize == self.taught.min(letters.len()));
+            .filter(|set| set.count_ones() as usize == self.letter_budget.min(letters.len()));
         let readable = subsets.map(|set| masks.iter().filter(|&word| word & !set == 0).count());
         OracleResult::Answer(readable.fold(0, usize::max).to_string())
     }
@@ -161,7 +164,7 @@ impl Case for Class {
         let taught =
             explanation.strip_prefix("Teach:").and_then(|rest| rest.split(['(', '\n']).next());
         let taught = taught.unwrap_or("").replace(' ', "");
-        ensure!(taught.len() <= self.taught, "too many letters are taught");
+        ensure!(taught.len() <= self.letter_budget, "too many letters are taught");
         let readable = self
             .words
             .iter()

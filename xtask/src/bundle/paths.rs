@@ -8,8 +8,8 @@ use syn::UseTree;
 /// The segments of a path, such as `a`, `b` and `*`.
 pub type Segments = Vec<String>;
 
-/// Returns every path in `tokens`, including single identifiers. `a::{b, character}` gives `a`, `a::b` and
-/// `a::character`.
+/// Returns every path in `tokens`, including single identifiers. `a::{b, c}` gives `a`, `a::b` and
+/// `a::c`.
 pub fn collect_paths(tokens: TokenStream) -> Vec<Segments> {
     fn collect(tokens: TokenStream, prefix: &[String], paths: &mut Vec<Segments>) {
         let mut path = Segments::new();
@@ -103,7 +103,7 @@ pub fn find_path_heads<'a>(tokens: &[Token<'a>]) -> Vec<PathHead<'a>> {
     };
     let mut heads = Vec::new();
     let mut import_end = 0;
-    // In `a::{b::character, d}`, the list only continues a path.
+    // In `a::{b::c, d}`, the list only continues a path.
     let mut list_end = 0;
     for (index, token) in tokens.iter().enumerate() {
         let previous = get_token(index.wrapping_sub(1));

@@ -124,5 +124,5 @@ fn generate_class(rng: &mut SizedRng) -> Class {
     let mut words =
         generate_unconstrained_words(rng, count, letter_count, max_length.div_ceil(2)..=max_length);
     words[0].make_ascii_uppercase();
-    Class { taught: rng.usize(0..=letter_count), words }
+    Class { letter_budget: rng.usize(0..=letter_count), words }
 }

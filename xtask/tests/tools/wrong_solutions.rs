@@ -36,10 +36,10 @@ pub const SUBSET_SUM: &[WrongSolution<Values>] = &[
 pub const TEACHING: &[WrongSolution<Class>] = &[
     (
         "five-letters-are-enough",
-        |class, solve| if class.taught <= 5 { "0".into() } else { solve(class) },
+        |class, solve| if class.letter_budget <= 5 { "0".into() } else { solve(class) },
     ),
     ("more-room-than-letters", |class, solve| {
-        if class.words.concat().chars().unique().count() < class.taught {
+        if class.words.concat().chars().unique().count() < class.letter_budget {
             "0".into()
         } else {
             solve(class)
@@ -54,7 +54,7 @@ pub const TEACHING: &[WrongSolution<Class>] = &[
         let letters = ('a'..='z').sorted_by_key(|&letter| {
             class.words.iter().filter(|word| !word.contains(letter)).count()
         });
-        let taught = letters.take(class.taught).collect_vec();
+        let taught = letters.take(class.letter_budget).collect_vec();
         class
             .words
             .iter()
