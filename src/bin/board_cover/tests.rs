@@ -151,12 +151,14 @@ fn search_matches_dynamic_programming_on_boards_of_the_statements_size() {
         &[(0, 0), (0, 1), (0, 2), (1, 0)],
         &[(0, 0), (0, 1), (0, 2), (1, 1)],
     ];
-    for seed in 0..300 {
+    for seed in 0..700 {
         let mut rng = Rng::with_seed(seed);
-        let block = blocks[rng.usize(..blocks.len())].to_vec();
+        // The L-tromino fills a board most tightly, so it gets most of the seeds.
+        let block_index = if seed < 500 { 0 } else { rng.usize(1..blocks.len()) };
+        let block = blocks[block_index].to_vec();
         let (height, width) = rng.choice([(7, 6), (8, 7), (9, 6), (10, 5)]).unwrap();
         let area = (0..height * width).map(|index| index / width * SIDE + index % width);
-        let white_count = (height * width - rng.usize(..=12)).min(50);
+        let white_count = (height * width - rng.usize(3..=12)).min(50);
         let white = Cells::of(rng.choose_multiple(area, white_count));
         assert_max_packing(block, white, seed, solve_by_profile);
     }

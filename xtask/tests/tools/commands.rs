@@ -134,7 +134,7 @@ fn cargo_and_bundle_link_the_same_stack_on_windows() {
 #[test]
 fn bundle_reflects_an_edit_of_equal_length() {
     let fixture = Fixture::new(&[]);
-    for (function, divisor) in [("first", 3), ("other", 3), ("other", 4)] {
+    for (function, divisor) in [("other", 3), ("other", 4), ("first", 4)] {
         let library =
             format!("pub fn first() -> f64 {{ 5.0 }} pub fn other() -> f64 {{ {divisor}.0 }}");
         fixture.write_file("src/lib.rs", &library);

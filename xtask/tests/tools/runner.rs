@@ -38,6 +38,13 @@ fn each_termination_has_its_verdict() {
     }
 }
 
+/// The kernel's limit ends a program in this way, if xtask is not running at that time.
+#[test]
+fn signal_after_the_time_limit_is_a_timeout() {
+    assert_eq!(run_script("kill -KILL $$", 0).termination, Termination::TimedOut);
+    assert!(matches!(run_script("kill -KILL $$", 5000).termination, Termination::Exited { .. }));
+}
+
 #[test]
 fn time_is_cpu_time_including_children() {
     assert!(run_script("sleep 0.5", 200).is_success());
