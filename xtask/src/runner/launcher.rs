@@ -72,7 +72,9 @@ impl Launcher {
         let record_path = tempfile::NamedTempFile::new()?.into_temp_path();
         let mut launcher = CommandLine::from_path(&self.0).to_command()?;
         launcher.arg(SUBCOMMAND).arg(&record_path);
-        launcher.arg(serde_json::to_string(&(limits.time, limits.memory))?).args(&command.0);
+        launcher
+            .args([limits.time.as_secs().to_string(), limits.memory.to_string()])
+            .args(&command.0);
         let (mut run, _launcher_usage) = supervise_process(launcher, input, limits)?;
         if run.is_success() {
             let record: Result<Measurement, String> =
@@ -95,15 +97,16 @@ impl Launcher {
     }
 }
 
-/// The launcher's `main`. `arguments` are the record path, the limits as JSON, and the command.
+/// The launcher's `main`. `arguments` are the record path, the time limit in seconds, the memory
+/// limit in bytes, and the command.
 pub fn run_and_record(mut arguments: impl Iterator<Item = OsString>) -> Result<()> {
     let record_path = arguments.next().context("expected a record path")?;
-    let limits = arguments.next().context("expected a time limit and a memory limit")?;
+    let mut read_number = || arguments.next()?.to_str()?.parse::<u64>().ok();
     #[cfg_attr(not(unix), expect(unused_variables))]
-    let (time_limit, memory_limit): (Duration, Bytes) =
-        serde_json::from_str(&limits.to_string_lossy())?;
+    let seconds = read_number().context("expected a time limit in seconds")?;
+    let memory_limit = read_number().context("expected a memory limit in bytes")?;
     #[cfg(unix)]
-    backstop::limit_current_process(time_limit);
+    backstop::limit_current_process(Duration::from_secs(seconds));
     let measurement = measure_command(&CommandLine(arguments.collect()), memory_limit);
     let record = measurement.map_err(|error| format!("{error:#}"));
     fs::write(record_path, serde_json::to_vec(&record)?).context("cannot write the record file")

@@ -138,10 +138,7 @@ impl Report {
     /// Formats how to compare more outputs. At least one must have been compared.
     fn format_advice(&self) -> String {
         if self.duplicate_count > self.count_passed_inputs() {
-            let count = self.duplicate_count;
-            return format!(
-                "Another {count} inputs were duplicates; make the generator use its seed."
-            );
+            return "Most inputs were duplicates; does the generator use its seed?".into();
         }
         let seconds_per_output = self.duration.as_secs_f64() / self.count_compared_outputs() as f64;
         let seconds = (seconds_per_output * MIN_CONVINCING_OUTPUTS as f64).ceil();

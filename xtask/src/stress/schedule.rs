@@ -67,7 +67,9 @@ pub struct Schedule {
     /// The buckets in ascending size. Growth is at the last one.
     buckets: Vec<Bucket>,
     pub elapsed_time: Duration,
-    growth_time: Duration,
+    /// The cost of all inputs and of growth's, which includes the penalty for skipped ones.
+    total_cost: Duration,
+    growth_cost: Duration,
     has_tested_input: bool,
 }
 
@@ -102,7 +104,7 @@ impl Schedule {
         let size = if is_largest { end } else { Rng::with_seed(number).usize(start..=end) };
         let mut request = Request { is_growth, ..self.create_request(size, number) };
         if is_growth && size > MAX_SMALL_SIZE {
-            let remaining_time = (self.duration / GROWTH_DIVISOR).saturating_sub(self.growth_time);
+            let remaining_time = (self.duration / GROWTH_DIVISOR).saturating_sub(self.growth_cost);
             let timeout = remaining_time.max(MIN_REFERENCE_TIMEOUT);
             request.reference_timeout = request.reference_timeout.min(timeout);
         }
@@ -125,7 +127,7 @@ impl Schedule {
         bucket.total_time += cost;
         bucket.last_time = cost;
         if request.is_growth {
-            self.growth_time += cost;
+            self.growth_cost += cost;
         }
         self.has_tested_input |= outcome != Outcome::Skipped;
         if outcome == Outcome::CandidateExceededLimit {
@@ -134,6 +136,7 @@ impl Schedule {
             return;
         }
         self.elapsed_time += time;
+        self.total_cost += cost;
         if outcome == Outcome::ReferenceExceededLimit {
             self.reference_max_size = Some(request.size - 1);
             // With no stated maximum, a larger size may be one that the candidate need not solve.
@@ -152,10 +155,10 @@ impl Schedule {
     /// Returns whether it is growth's turn, and if so, makes the last bucket the one to test.
     fn advance_growth(&mut self) -> bool {
         let is_overtime = self.elapsed_time >= self.duration;
-        let growth_budget = OPENING_TIME.max(self.elapsed_time / GROWTH_DIVISOR);
+        let growth_budget = OPENING_TIME.max(self.total_cost / GROWTH_DIVISOR);
         // Only the candidate runs on the remaining sizes, so they need not wait for the budget.
         let is_cheap = self.max_size.is_some() && !self.has_reference_at(self.get_largest_size());
-        let is_due = is_overtime || is_cheap || self.growth_time <= growth_budget;
+        let is_due = is_overtime || is_cheap || self.growth_cost <= growth_budget;
         if self.has_reached_max_size() || !is_due {
             return false;
         }
@@ -191,8 +194,8 @@ impl Schedule {
     /// Returns the bucket that will have had the least time after one more input.
     fn select_shared_bucket(&self) -> Option<&Bucket> {
         let max_size = self.max_size.unwrap_or(usize::MAX);
-        let allowed = self.buckets.iter().take_while(|bucket| *bucket.sizes.start() <= max_size);
-        let shared = allowed.filter(|bucket| bucket.is_shared);
+        let is_eligible = |bucket: &&Bucket| bucket.is_shared && *bucket.sizes.start() <= max_size;
+        let shared = self.buckets.iter().take_while(is_eligible);
         shared.min_by_key(|bucket| bucket.total_time + bucket.last_time)
     }
 }

@@ -169,6 +169,17 @@ fn invalid_sizes_get_little_time() {
     assert_eq!(list_sizes(&trials), [1, 2, 3]);
 }
 
+/// If the input is only the size, every further input of that size is a duplicate.
+#[test]
+fn duplicates_leave_their_time_to_growth() {
+    let simulate = |request: Request| match request.number == request.size as u64 {
+        true => (Outcome::Tested, Duration::from_millis(60)),
+        false => (Outcome::Skipped, Duration::from_millis(20)),
+    };
+    let trials = run_schedule(Schedule::new(DEFAULT_DURATION, None), simulate);
+    assert!(list_compared_sizes(&trials).len() > 200);
+}
+
 #[test]
 fn inputs_of_one_size_do_not_depend_on_timing() {
     let list_numbers = |seconds_per_size: f64| {
