@@ -106,7 +106,11 @@ fn candidate_in_any_language_needs_no_rust_source() {
     let fixture = Fixture::new(&[SUBSET_SUM, SUBSET_SUM_GENERATOR]);
     let options = "--seconds 0 --gen 'sh gen.sh' --candidate 'echo 1'";
     let header = "Testing `echo 1` against the reference `echo 2`.";
-    fixture.assert_run(&format!("stress script {options} -- echo 1"), 0, &["--seconds 1 compares"]);
+    fixture.assert_run(
+        &format!("stress script {options} -- echo 1"),
+        0,
+        &["At this rate, --seconds"],
+    );
     fixture.assert_run(&format!("stress script {options} -- echo 2"), 1, &[header, "script.in"]);
     fixture.assert_run(&format!("stress ../script {options} -- echo 2"), 2, &["unknown problem"]);
     fixture.assert_run(&format!("stress subset_sum {options}"), 0, &["the reference `subset_sum`"]);
