@@ -4,6 +4,7 @@
 //! checker can reject. Passed as the expected output, it shows whether the checker needs that file.
 
 use crate::command::CommandLine;
+use crate::comparison::{Comparison, Mismatch};
 use crate::excerpt::{format_excerpt, format_section};
 use crate::limits::Limits;
 use crate::run::{Run, Runner, Termination};
@@ -30,16 +31,6 @@ const PROTOCOL: &str = "A checker receives three paths in this order: the input,
 
 /// Returns the executable of the binary or example with the given name, or `None` if there is none.
 pub type TargetFinder<'a> = &'a dyn Fn(&str) -> Result<Option<PathBuf>>;
-
-/// What a checker has shown about one output.
-#[derive(Debug, PartialEq)]
-pub enum CheckResult {
-    Accepted,
-    /// There is no expected output, and the checker needs one.
-    Unverified,
-    /// It holds the checker's exit status and message.
-    Rejected(String),
-}
 
 /// A program that judges an output, with the protocol of testlib and online-judge-tools.
 pub struct Checker {
@@ -80,7 +71,7 @@ impl Checker {
 
     /// Judges the output `actual` for `test_case`, and fails if the checker is broken. An
     /// acceptance counts only once [`Checker::ensure_can_reject`] succeeds.
-    pub fn check_output(&self, test_case: &TestCase, actual: &str) -> Result<CheckResult> {
+    pub fn check_output(&self, test_case: &TestCase, actual: &str) -> Result<Comparison> {
         let input = &test_case.input;
         let expected = test_case.expected.as_deref().map(normalize_pasted_text);
         let answer = expected.as_deref().unwrap_or(actual);
@@ -96,8 +87,8 @@ impl Checker {
         }
         let run_as_answer = |probe| self.run_on(input, actual, probe, timeout);
         match expected.is_some() || accepts_every_probe(run_as_answer)? {
-            true => Ok(CheckResult::Accepted),
-            false => Ok(CheckResult::Unverified),
+            true => Ok(Comparison::Correct),
+            false => Ok(Comparison::Unverified),
         }
     }
 
@@ -118,7 +109,7 @@ impl Checker {
         test_case: &TestCase,
         actual: &str,
         run: &Run,
-    ) -> Result<CheckResult> {
+    ) -> Result<Comparison> {
         let mut result = format_result(run);
         if test_case.expected.is_none() {
             result += "\nThere is no expected output, so the output was also passed as that file.";
@@ -131,7 +122,11 @@ impl Checker {
             Termination::Exited { code: Some(-1..), .. } => {
                 let Some(evidence) = self.find_false_rejection(test_case, run)? else {
                     self.has_rejected.set(true);
-                    return Ok(CheckResult::Rejected(result));
+                    return Ok(Comparison::Wrong(Mismatch {
+                        message: format!("the checker rejects the output {result}"),
+                        expected_position: None,
+                        actual_position: None,
+                    }));
                 };
                 format!("it rejects the output {result}\n{evidence}")
             }

@@ -1,6 +1,7 @@
 //! Compares a program's output with the expected output.
 
-use crate::checker::{CheckResult, Checker};
+use crate::checker::Checker;
+use crate::comparison::{Comparison, Mismatch};
 use crate::excerpt::{format_window, Position};
 use crate::test_case::TestCase;
 use crate::text::{normalize_newlines, normalize_pasted_text, read_config_line};
@@ -20,23 +21,6 @@ pub enum Comparator {
     Checker(Checker),
 }
 
-/// What a comparator has shown about one output.
-#[derive(Debug)]
-pub enum Comparison {
-    Correct,
-    /// There is no expected output, and the comparator needs one.
-    Unverified,
-    Wrong(Mismatch),
-}
-
-/// Why an output is wrong. A checker reports no positions.
-#[derive(Debug)]
-pub struct Mismatch {
-    pub message: String,
-    pub expected_position: Option<Position>,
-    pub actual_position: Option<Position>,
-}
-
 impl Comparator {
     /// Reads a `tolerance.txt`.
     pub fn read_tolerance(path: &Path) -> Result<Comparator> {
@@ -51,15 +35,7 @@ impl Comparator {
     /// Judges the output `actual` for `test_case`. Fails if the checker is broken.
     pub fn compare_output(&self, test_case: &TestCase, actual: &str) -> Result<Comparison> {
         if let Comparator::Checker(checker) = self {
-            return Ok(match checker.check_output(test_case, actual)? {
-                CheckResult::Accepted => Comparison::Correct,
-                CheckResult::Unverified => Comparison::Unverified,
-                CheckResult::Rejected(result) => Comparison::Wrong(Mismatch {
-                    message: format!("the checker rejects the output {result}"),
-                    expected_position: None,
-                    actual_position: None,
-                }),
-            });
+            return checker.check_output(test_case, actual);
         }
         let Some(expected) = &test_case.expected else { return Ok(Comparison::Unverified) };
         // A non-ASCII space in `expected` is either intended, or was pasted from a web page.

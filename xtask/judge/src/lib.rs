@@ -2,7 +2,7 @@
 //! crate, so they agree and neither builds the other.
 //!
 //! - [`verdict`] derives the verdict from a run, its [`limits`] and the expected output.
-//! - [`comparator`] and [`checker`] decide whether an output is correct.
+//! - [`comparator`] and [`checker`] decide whether an output is correct, which is a [`comparison`].
 //! - [`command`] describes a program, [`process`] executes it, and [`run`] is the result.
 //! - [`solution`] and [`samples`] find the test cases of a binary or an example, by their
 //!   [`file_names`].
@@ -13,6 +13,7 @@
 pub mod checker;
 pub mod command;
 pub mod comparator;
+pub mod comparison;
 pub mod excerpt;
 pub mod file_names;
 pub mod limits;

@@ -91,7 +91,7 @@ impl SampleSet {
         let mut input_paths = BTreeMap::new();
         let mut expected_paths = BTreeMap::new();
         let mut config_paths = BTreeMap::new();
-        let mut unused_files = Vec::new();
+        let mut other_files = Vec::new();
         let mut errors = Vec::new();
         for (file, path) in list_files(directory)? {
             let (paths, name) = match classify_file(&file) {
@@ -102,14 +102,14 @@ impl SampleSet {
                     (&mut expected_paths, name)
                 }
                 _ => {
-                    unused_files.push(file);
+                    other_files.push(file);
                     continue;
                 }
             };
             errors.extend(insert_path(paths, name, path).err().map(|error| format!("{error:#}")));
         }
         let sample_paths = Vec::from_iter(input_paths.values().chain(expected_paths.values()));
-        errors.extend(list_misnamed_file_errors(directory, &unused_files, &sample_paths));
+        errors.extend(list_misnamed_file_errors(directory, &other_files, &sample_paths));
 
         let mut samples = Vec::new();
         for (name, input_path) in input_paths {
@@ -123,7 +123,7 @@ impl SampleSet {
         ensure!(errors.is_empty(), "{}", errors.join("\n"));
         samples.sort_by_cached_key(|sample| compute_natural_key(&sample.name));
         let directory = directory.into();
-        Ok(SampleSet { directory, samples, config_paths, other_files: unused_files })
+        Ok(SampleSet { directory, samples, config_paths, other_files })
     }
 
     pub fn has_expected_outputs(&self) -> bool {
@@ -196,18 +196,18 @@ impl SampleSet {
     }
 }
 
-/// Returns one error for the `unused_files` in `directory` that look like test data, and one for
+/// Returns one error for the `other_files` in `directory` that look like test data, and one for
 /// those that look like configuration. `sample_paths` are the files of the samples.
 fn list_misnamed_file_errors(
     directory: &Path,
-    unused_files: &[String],
+    other_files: &[String],
     sample_paths: &[&PathBuf],
 ) -> Vec<String> {
     let get_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_string();
     let sample_file_names = Vec::from_iter(sample_paths.iter().map(|path| get_name(path)));
     let mut misnamed_samples = Vec::new();
     let mut misnamed_configs = Vec::new();
-    for file in unused_files {
+    for file in other_files {
         let misnamed_files = match classify_file(file) {
             FileRole::MisnamedSample => &mut misnamed_samples,
             FileRole::MisnamedConfig => &mut misnamed_configs,

@@ -1,6 +1,7 @@
 //! Derives the verdict of a run. `cargo test` and every command get their verdicts here.
 
-use crate::comparator::{Comparator, Comparison, Mismatch};
+use crate::comparator::Comparator;
+use crate::comparison::{Comparison, Mismatch};
 use crate::excerpt::{format_excerpt_around, format_section};
 use crate::limits::{Bytes, Limits, MEGABYTE};
 use crate::run::{Program, Run, Termination};

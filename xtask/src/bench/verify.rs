@@ -3,7 +3,8 @@
 use crate::runner::run_solver;
 use anyhow::{bail, ensure, Context, Result};
 use judge::command::CommandLine;
-use judge::comparator::{Comparator, Comparison};
+use judge::comparator::Comparator;
+use judge::comparison::Comparison;
 use judge::run::Termination;
 use judge::test_case::TestCase;
 use problems::case::OracleResult;

@@ -48,7 +48,8 @@ impl Launcher {
     }
 
     /// Like [`Launcher::wrap_command`], but for many short runs, whose time the launcher would
-    /// double. It is used only once a memory reading, which is an upper bound without it, is high.
+    /// double. Without the launcher, a memory reading is an upper bound. After the first high one,
+    /// that run is repeated with the launcher, and every later run uses it.
     pub fn wrap_command_lazily(
         &self,
         command: CommandLine,

@@ -35,7 +35,7 @@ pub trait InputSource {
     fn take_fixed_input(&mut self, _schedule: &Schedule, _has_failed: bool) -> Option<String> {
         None
     }
-    /// Returns the random input for `request`, or `None` if it violates the constraints.
+    /// Returns the random input for `request`, or `None` if it is invalid or has no case.
     fn generate_input(&mut self, request: Request) -> Result<Option<StressInput>>;
     /// Passes smaller variants of the counterexample to [`Driver::try_shrunk_input`].
     fn shrink_counterexample(&mut self, driver: &mut Driver) -> Result<()>;

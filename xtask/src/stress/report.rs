@@ -15,7 +15,7 @@ use std::time::Duration;
 
 /// Fewer compared outputs than this will probably miss a bug that one input in 150 exposes.
 const MIN_CONVINCING_OUTPUTS: usize = 100;
-/// An input of up to this many bytes, such as a 10×10 maze, is small enough to work through by hand.
+/// An input of up to this many bytes, such as a 10×10 maze, is small enough to solve manually.
 pub const MAX_SMALL_INPUT_LENGTH: usize = 256;
 
 #[derive(Debug, Default)]

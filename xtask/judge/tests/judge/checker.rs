@@ -2,8 +2,8 @@
 
 use super::{assert_error_contains, create_directory, exit_with, mock_run};
 use anyhow::Result;
-use judge::checker::CheckResult::{self, Accepted, Rejected, Unverified};
 use judge::checker::Checker;
+use judge::comparison::Comparison::{self, Correct, Unverified, Wrong};
 use judge::run::{Run, Runner, Termination};
 use judge::test_case::TestCase;
 use std::fs;
@@ -17,7 +17,7 @@ fn create_checker(known_sample: Option<TestCase>, runner: Runner) -> Checker {
     Checker::read(&path, known_sample, runner, &|_| Ok(None)).unwrap()
 }
 
-fn check_output(checker: &Checker, expected: Option<&str>, actual: &str) -> Result<CheckResult> {
+fn check_output(checker: &Checker, expected: Option<&str>, actual: &str) -> Result<Comparison> {
     checker.check_output(&TestCase::new("question", expected), actual)
 }
 
@@ -39,9 +39,10 @@ fn checker_receives_input_output_and_normalized_expected_output() {
             texts[1].starts_with('y')
         })
     });
-    assert_eq!(check_output(&checker, Some("\u{feff}yes\u{a0}\r\n"), "yeah").unwrap(), Accepted);
+    assert_eq!(check_output(&checker, Some("\u{feff}yes\u{a0}\r\n"), "yeah").unwrap(), Correct);
     let result = check_output(&checker, Some("yes \n"), "no").unwrap();
-    assert_eq!(result, Rejected("(status 1):\nwrong".into()));
+    let Wrong(mismatch) = result else { panic!("{result:?}") };
+    assert_eq!(mismatch.message, "the checker rejects the output (status 1):\nwrong");
 }
 
 #[test]
@@ -67,7 +68,7 @@ fn checker_failure_is_a_judge_error() {
     }
     assert_error_contains(check_output(&checker, None, "3"), "also passed as that file");
     for actual in ["1", "2", "4", "255", "-1"] {
-        assert!(matches!(check_output(&checker, Some("0"), actual), Ok(Rejected(_))));
+        assert!(matches!(check_output(&checker, Some("0"), actual), Ok(Wrong(_))));
     }
 }
 
@@ -92,9 +93,9 @@ fn checker_may_ignore_the_output_of_a_trivial_test_case() {
     let checker = create_checker(None, |command, _, _| {
         simulate_checker(&command, |texts| texts[2] == "any" || texts[1] == texts[2])
     });
-    assert_eq!(check_output(&checker, Some("any"), "7").unwrap(), Accepted);
+    assert_eq!(check_output(&checker, Some("any"), "7").unwrap(), Correct);
     assert!(checker.ensure_can_reject().is_err());
-    assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Accepted);
+    assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Correct);
     checker.ensure_can_reject().unwrap();
 }
 
@@ -120,7 +121,7 @@ fn either_probe_shows_that_the_checker_can_reject() {
     for runner in [read_letters_as_zero, hang_on_letters] {
         for answer in ["0", "7919"] {
             let checker = create_checker(None, runner);
-            assert_eq!(check_output(&checker, Some(answer), answer).unwrap(), Accepted);
+            assert_eq!(check_output(&checker, Some(answer), answer).unwrap(), Correct);
             checker.ensure_can_reject().unwrap();
         }
     }
@@ -146,7 +147,7 @@ fn probing_stops_at_the_first_rejection() {
         simulate_checker(&command, |texts| texts[1] == "7")
     });
     for _ in 0..3 {
-        assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Accepted);
+        assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Correct);
     }
     assert_eq!(CALL_COUNT.load(Relaxed), 4);
 }
@@ -161,7 +162,7 @@ fn without_an_expected_output_only_an_independent_checker_accepts() {
             parse(&texts[1]) <= parse(&texts[2])
         })
     };
-    for (runner, expected) in [(independent, Accepted), (at_most_the_answer, Unverified)] {
+    for (runner, expected) in [(independent, Correct), (at_most_the_answer, Unverified)] {
         assert_eq!(check_output(&create_checker(None, runner), None, "7").unwrap(), expected);
     }
 }
@@ -173,7 +174,7 @@ fn without_an_expected_output_a_rejection_is_distinguished_from_a_broken_checker
     let missing_script: Runner = |_, _, _| Ok(mock_run(exit_with(2), "cannot open check.py"));
     for known_sample in [None, Some(TestCase::new("", Some("7")))] {
         let checker = create_checker(known_sample.clone(), working);
-        assert!(matches!(check_output(&checker, None, "8"), Ok(Rejected(_))));
+        assert!(matches!(check_output(&checker, None, "8"), Ok(Wrong(_))));
         assert_eq!(check_output(&checker, None, "7").unwrap(), Unverified);
         let checker = create_checker(known_sample, missing_script);
         assert_error_contains(check_output(&checker, None, "7"), "cannot open check.py");
@@ -195,5 +196,5 @@ fn files_are_closed_while_the_checker_runs() {
         }
         simulate_checker(&command, |texts| texts[1] == "7")
     });
-    assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Accepted);
+    assert_eq!(check_output(&checker, Some("7"), "7").unwrap(), Correct);
 }

@@ -1,6 +1,7 @@
 use super::{assert_error_contains, create_directory};
 use anyhow::Result;
-use judge::comparator::{Comparator, Comparison, Mismatch};
+use judge::comparator::Comparator;
+use judge::comparison::{Comparison, Mismatch};
 use judge::excerpt::Position;
 use judge::process::run_with_timeout;
 use judge::samples::SampleSet;
