@@ -7,7 +7,7 @@ use judge::comparator::Comparator;
 use judge::file_names::CHECKER_FILE;
 use judge::limits::Limits;
 use judge::process::run_with_timeout;
-use judge::samples::SampleSet;
+use judge::samples::{Sample, SampleSet};
 use judge::solution::Solution;
 use judge::verdict::{Judge, Verdict};
 use std::path::{Path, PathBuf};
@@ -15,16 +15,18 @@ use std::process::{Command, ExitCode, Stdio};
 use std::sync::Mutex;
 use std::{env, thread};
 
-/// A test's name, and its failure report if it failed.
-type Outcome = (String, Option<String>);
+/// The result of one test. A failure holds its report.
+enum Outcome {
+    Passed,
+    Failed(String),
+    JudgeError(String),
+}
 
-/// A solution, and the selected samples to run it on.
+/// A solution, and its samples.
 struct Job<'a> {
     solution: &'a Solution,
     executable: &'a Path,
     sample_set: SampleSet,
-    /// Whether a checker is the only evidence, so that an output that it cannot verify fails.
-    must_verify_all: bool,
 }
 
 fn main() -> ExitCode {
@@ -35,12 +37,12 @@ fn main() -> ExitCode {
     for (solution, executable) in &solutions {
         let name = &solution.name;
         let test_name = format!("{name}::has_samples");
-        let mut sample_set = match solution.find_samples(Path::new("")) {
+        let sample_set = match solution.find_samples(Path::new("")) {
             Ok(sample_set) => sample_set,
             Err(error) => {
                 // The filter may name one of the samples that could not be listed.
                 if filter.matches(&test_name) || filter.names_sample_of(name) {
-                    outcomes.push((test_name, Some(format!("judge error: {error:#}"))));
+                    outcomes.push((test_name, Outcome::JudgeError(format!("{error:#}"))));
                 }
                 continue;
             }
@@ -49,12 +51,11 @@ fn main() -> ExitCode {
         let can_check =
             sample_set.config_paths.contains_key(CHECKER_FILE) && !sample_set.samples.is_empty();
         if lacks_outputs && !can_check && filter.matches(&test_name) {
-            outcomes.push((test_name, Some(solution.format_samples_advice())));
+            let cause = format!("nothing verified {name}: {}", solution.format_samples_advice());
+            outcomes.push((test_name, Outcome::JudgeError(cause)));
         }
-        sample_set.samples.retain(|sample| filter.matches(&format!("{name}::{}", sample.name)));
-        if !sample_set.samples.is_empty() {
-            let must_verify_all = lacks_outputs && can_check;
-            jobs.push(Job { solution, executable, sample_set, must_verify_all });
+        if sample_set.samples.iter().any(|sample| filter.selects_sample(solution, sample)) {
+            jobs.push(Job { solution, executable, sample_set });
         }
     }
     if filter.is_list_only {
@@ -62,7 +63,9 @@ fn main() -> ExitCode {
             println!("{test_name}: test");
         }
         for Job { solution, sample_set, .. } in &jobs {
-            for sample in &sample_set.samples {
+            for sample in
+                sample_set.samples.iter().filter(|sample| filter.selects_sample(solution, sample))
+            {
                 println!("{}::{}: test", solution.name, sample.name);
             }
         }
@@ -76,7 +79,7 @@ fn main() -> ExitCode {
         for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
             scope.spawn(|| {
                 while let Some(job) = take_job() {
-                    let new_outcomes = run_samples(job, &solutions);
+                    let new_outcomes = run_samples(job, &filter, &solutions);
                     outcomes.lock().unwrap().extend(new_outcomes);
                 }
             });
@@ -107,9 +110,13 @@ fn build_solutions() -> Vec<(Solution, PathBuf)> {
     solutions
 }
 
-/// Runs `job`. A checker may be any of the `solutions`.
-fn run_samples(job: Job, solutions: &[(Solution, PathBuf)]) -> Vec<Outcome> {
-    let Job { solution, executable, sample_set, must_verify_all } = job;
+/// Runs the samples of `job` that `filter` selects. A checker may be any of the `solutions`.
+fn run_samples(
+    job: Job,
+    filter: &Filter,
+    solutions: &[(Solution, PathBuf)],
+) -> Vec<(String, Outcome)> {
+    let Job { solution, executable, mut sample_set } = job;
     let mut outcomes = Vec::new();
     let program = |input: &[u8], limits| run_with_timeout(Command::new(executable), input, limits);
     let find_target = |name: &str| {
@@ -117,24 +124,32 @@ fn run_samples(job: Job, solutions: &[(Solution, PathBuf)]) -> Vec<Outcome> {
         Ok(target.map(|(_, executable)| executable.clone()))
     };
     let comparator = sample_set.load_comparator(Comparator::Lines, run_with_timeout, &find_target);
+    let must_verify = !sample_set.has_expected_outputs() && solution.requires_samples();
+    // A checker may need a sample that is not selected, so it was loaded first.
+    sample_set.samples.retain(|sample| filter.selects_sample(solution, sample));
     let tally = comparator.and_then(|comparator| {
+        let checker_advice = comparator.get_checker_advice();
         let judge = Judge { comparator, limits: Limits::DEFAULT };
         sample_set.run_all(&judge, &program, |sample, test_case, result| {
             let test_name = format!("{}::{}", solution.name, sample.name);
-            let report = match result.verdict {
-                Verdict::Accepted => None,
-                Verdict::NotCompared if must_verify_all => Some(format!(
-                    "the checker cannot verify the output alone: {}",
-                    solution.format_samples_advice()
-                )),
-                Verdict::NotCompared => {
-                    println!("test {test_name} ... ignored, it ran but has no expected output");
+            let outcome = match (result.verdict, checker_advice) {
+                (Verdict::Accepted, _) => Outcome::Passed,
+                (Verdict::NotCompared, Some(advice)) if must_verify => {
+                    Outcome::JudgeError(format!(
+                        "nothing verified the output: {}\n{advice}",
+                        solution.format_samples_advice()
+                    ))
+                }
+                (Verdict::NotCompared, advice) => {
+                    let reason = advice.unwrap_or("It has no expected output.");
+                    println!("test {test_name} ... ignored, it only ran. {reason}");
                     return Ok(());
                 }
-                _ => Some(result.format_failure(test_case)),
+                _ => Outcome::Failed(result.format_failure(test_case)),
             };
-            println!("test {test_name} ... {}", if report.is_none() { "ok" } else { "FAILED" });
-            outcomes.push((test_name, report));
+            let status = if matches!(outcome, Outcome::Passed) { "ok" } else { "FAILED" };
+            println!("test {test_name} ... {status}");
+            outcomes.push((test_name, outcome));
             Ok(())
         })
     });
@@ -145,24 +160,30 @@ fn run_samples(job: Job, solutions: &[(Solution, PathBuf)]) -> Vec<Outcome> {
             }
         }
         Err(error) => {
-            outcomes.push((solution.name.clone(), Some(format!("judge error: {error:#}"))))
+            outcomes.push((solution.name.clone(), Outcome::JudgeError(format!("{error:#}"))))
         }
     }
     outcomes
 }
 
-fn print_summary(outcomes: &[Outcome]) -> ExitCode {
-    let mut failed_count = 0;
-    for (test_name, report) in outcomes {
-        if let Some(report) = report {
-            println!("\n---- {test_name} ----\n{report}");
-            failed_count += 1;
+/// Prints each report, and returns the exit status: 1 if a solution failed, and otherwise 2 after a
+/// judge error.
+fn print_summary(outcomes: &[(String, Outcome)]) -> ExitCode {
+    let mut passed_count = 0;
+    for (test_name, outcome) in outcomes {
+        match outcome {
+            Outcome::Passed => passed_count += 1,
+            Outcome::Failed(report) => println!("\n---- {test_name} ----\n{report}"),
+            Outcome::JudgeError(cause) => println!("\n---- {test_name} ----\njudge error: {cause}"),
         }
     }
+    let failed_count = outcomes.len() - passed_count;
     let status = if failed_count == 0 { "ok" } else { "FAILED" };
-    let passed_count = outcomes.len() - failed_count;
     println!("\ntest result: {status}. {passed_count} passed; {failed_count} failed\n");
-    ExitCode::from(u8::from(failed_count > 0))
+    if outcomes.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_))) {
+        return ExitCode::from(1);
+    }
+    ExitCode::from(if failed_count == 0 { 0 } else { 2 })
 }
 
 /// The tests that the command line selects.
@@ -204,6 +225,10 @@ impl Filter {
         !self.is_ignored_only
             && (self.included_patterns.is_empty() || self.included_patterns.iter().any(is_match))
             && !self.excluded_patterns.iter().any(is_match)
+    }
+
+    fn selects_sample(&self, solution: &Solution, sample: &Sample) -> bool {
+        self.matches(&format!("{}::{}", solution.name, sample.name))
     }
 
     /// Returns whether a pattern has the form `solution_name::sample`.

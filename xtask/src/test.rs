@@ -62,11 +62,16 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
     })?;
     let is_checked_build = loader.find_target_name(&command).is_some();
     console.print_stdout(&format_summary(&tally, judge.limits, is_checked_build));
+    if let Some(advice) =
+        judge.comparator.get_checker_advice().filter(|_| tally.unverified_count > 0)
+    {
+        console.print_stdout(advice);
+    }
     if tally.failed_count > 0 {
         return Ok(Status::Failed);
     }
     let outputs = format_count(tally.unverified_count, "output");
-    ensure!(tally.is_verified(), "nothing verified {outputs}: {advice}");
+    ensure!(tally.accepted_count > 0, "nothing verified {outputs}: {advice}");
     Ok(Status::Passed)
 }
 

@@ -1,23 +1,24 @@
-//! Runs a problem's checker, and trusts each of its results only with evidence that it works.
+//! Runs a problem's checker on the files that `checker.txt` declares, and confirms each result.
 //!
-//! A *probe* is an output that is almost surely wrong. Passed as the output, it shows whether the
-//! checker can reject. Passed as the expected output, it shows whether the checker needs that file.
+//! The *control run* gives the checker a correct output, which shows how it accepts. A *probe* is an
+//! output that is almost surely wrong, which shows that it can reject.
 
 use crate::command::CommandLine;
 use crate::comparison::{Comparison, Mismatch};
 use crate::excerpt::{format_excerpt, format_section};
 use crate::limits::Limits;
-use crate::run::{Run, Runner, Termination};
+use crate::run::{Run, Runner};
 use crate::temp_file::TempFile;
 use crate::test_case::TestCase;
 use crate::text::{format_relative_path, normalize_pasted_text, read_config_line};
-use anyhow::{anyhow, ensure, Result};
-use std::cell::Cell;
+use anyhow::{bail, ensure, Context, Result};
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
-/// The exit code with which a testlib checker reports an internal error or an invalid input.
-const INTERNAL_ERROR_CODE: i32 = 3;
+/// The placeholders for the checker's files, in testlib's order, which is the default.
+const PLACEHOLDERS: [&str; 3] = ["{input}", "{output}", "{expected}"];
 /// The integer comes first, because on letters `file >> count` reads 0, and a loop until `fscanf`
 /// returns `EOF` never ends.
 const PROBES: [&str; 2] = ["7919\n", "these words are not an answer\n"];
@@ -25,177 +26,175 @@ const PROBES: [&str; 2] = ["7919\n", "these words are not an answer\n"];
 /// output, plus `PROBE_TIMEOUT_MARGIN` for timing noise.
 const PROBE_TIMEOUT_FACTOR: u32 = 3;
 const PROBE_TIMEOUT_MARGIN: Duration = Duration::from_secs(1);
-const PROTOCOL: &str = "A checker receives three paths in this order: the input, the output and \
-    the expected output. (Baekjoon's order has the last two swapped.) It must exit with status 0 \
-    to accept, 1 or 2 to reject, and 3 on an internal error.";
+
+const DECLARE_FILES: &str = "End its command with the files that it takes: `{input} {output}`, \
+    `{input} {output} {expected}`, or for Baekjoon's order `{input} {expected} {output}`.";
+const USE_STATUS: &str = "It must exit with status 0 to accept, and with 1 to reject.";
+const USE_STDERR: &str = "It must reject by exit status 1, and print any details to stderr.";
+const ADD_SAMPLE: &str = "Add a sample with an expected output, to show that the checker works.";
+const FIX_EXPECTED: &str = "The expected output must be one that a correct program could print.";
 
 /// Returns the executable of the binary or example with the given name, or `None` if there is none.
 pub type TargetFinder<'a> = &'a dyn Fn(&str) -> Result<Option<PathBuf>>;
 
-/// A program that judges an output, with the protocol of testlib and online-judge-tools.
+/// A program that judges an output, and reports the verdict by its exit status.
 pub struct Checker {
     command: CommandLine,
-    config_path: PathBuf,
+    /// Whether `checker.txt` has placeholders. If not, `command` ends with the default ones.
+    is_declared: bool,
+    pub takes_expected_output: bool,
+    directory: PathBuf,
+    error_heading: String,
     runner: Runner,
-    /// A sample with an expected output, which a working checker accepts.
-    known_sample: Option<Box<TestCase>>,
-    /// Whether the checker has accepted a program's output.
-    has_accepted: Cell<bool>,
-    /// Whether it has rejected a program's output, or a probe in that position.
+    /// A sample with an expected output, for the control run of a test case that has none.
+    control_sample: Option<Box<TestCase>>,
+    /// What the checker printed to stdout when it last accepted a program's output.
+    accepted_stdout: RefCell<Option<String>>,
+    /// Whether it has rejected a program's output or a probe.
     has_rejected: Cell<bool>,
+    /// The error to report if it never does.
+    probe_error: RefCell<Option<String>>,
 }
 
 impl Checker {
     /// Reads the `checker.txt` at `path`. The checker runs in that file's directory.
     pub fn read(
         path: &Path,
-        known_sample: Option<TestCase>,
+        control_sample: Option<TestCase>,
         runner: Runner,
         find_target: TargetFinder,
     ) -> Result<Checker> {
-        let config_path = std::path::absolute(path)?;
+        let directory = std::path::absolute(path)?.with_file_name("");
         let mut command = CommandLine::parse(&read_config_line(path)?)?;
         ensure!(!command.0.is_empty(), "expected a command, such as python3 check.py");
         if let Some(executable) = find_target(&command.0[0].to_string_lossy())? {
             command.0[0] = executable.into();
         }
         Ok(Checker {
-            command: command.resolve_against(&config_path.with_file_name("")),
-            config_path,
+            is_declared: complete_placeholders(&mut command)?,
+            takes_expected_output: command.0.contains(&"{expected}".into()),
+            command: command.resolve_against(&directory),
+            directory,
+            error_heading: format!("{}: the checker failed", format_relative_path(path)),
             runner,
-            known_sample: known_sample.map(Box::new),
-            has_accepted: Cell::new(false),
-            has_rejected: Cell::new(false),
+            control_sample: control_sample.map(Box::new),
+            accepted_stdout: RefCell::default(),
+            has_rejected: Cell::default(),
+            probe_error: RefCell::default(),
         })
     }
 
-    /// Judges the output `actual` for `test_case`, and fails if the checker is broken. An
-    /// acceptance counts only once [`Checker::ensure_can_reject`] succeeds.
+    /// Judges the output `actual` for `test_case`, and fails if the checker's result is unconfirmed.
+    /// An acceptance counts only once [`Checker::ensure_can_reject`] succeeds.
     pub fn check_output(&self, test_case: &TestCase, actual: &str) -> Result<Comparison> {
+        if test_case.expected.is_none() && self.takes_expected_output {
+            return Ok(Comparison::Unverified);
+        }
         let input = &test_case.input;
-        let expected = test_case.expected.as_deref().map(normalize_pasted_text);
-        let answer = expected.as_deref().unwrap_or(actual);
-        let run = self.run_on(input, actual, answer, Limits::DEFAULT.time)?;
+        let expected = normalize_pasted_text(test_case.expected.as_deref().unwrap_or_default());
+        let run = self.run_on(input, actual, &expected, Limits::DEFAULT.time)?;
+        self.confirm_result(test_case, actual, &run)?;
         if !run.is_success() {
-            return self.confirm_rejection(test_case, actual, &run);
+            self.has_rejected.set(true);
+            let message = format!("the checker rejects the output {}", format_result(&run));
+            return Ok(Comparison::Wrong(Mismatch { message, ..Mismatch::default() }));
         }
-        self.has_accepted.set(true);
+        if !self.is_declared && actual != expected {
+            let swapped = self.run_on(input, &expected, actual, Limits::DEFAULT.time)?;
+            if !swapped.is_success() || swapped.stdout != run.stdout {
+                let cause =
+                    format!("with the outputs swapped, it gives {}", format_result(&swapped));
+                bail!(self.format_error(&cause, actual, DECLARE_FILES));
+            }
+        }
         let timeout = PROBE_TIMEOUT_FACTOR * run.wall_time + PROBE_TIMEOUT_MARGIN;
-        if !self.has_rejected.get() {
-            let run_as_output = |probe| self.run_on(input, probe, answer, timeout);
-            self.has_rejected.set(!accepts_every_probe(run_as_output)?);
+        for probe in PROBES.into_iter().take_while(|_| !self.has_rejected.get()) {
+            // A crash or a timeout is a rejection here, since a checker need not handle a probe.
+            let probed = self.run_on(input, probe, &expected, timeout)?;
+            self.has_rejected.set(!probed.is_success());
+            let cause = format!("it accepts every output, even this {}", format_result(&probed));
+            let may_ignore_output = !self.is_declared && probed.stdout.is_empty();
+            let fix = if may_ignore_output { DECLARE_FILES } else { USE_STATUS };
+            self.probe_error.replace(Some(self.format_error(&cause, probe, fix)));
         }
-        let run_as_answer = |probe| self.run_on(input, actual, probe, timeout);
-        match expected.is_some() || accepts_every_probe(run_as_answer)? {
-            true => Ok(Comparison::Correct),
-            false => Ok(Comparison::Unverified),
-        }
+        self.accepted_stdout.replace(Some(run.stdout));
+        Ok(Comparison::Correct)
     }
 
     /// Fails if the checker has accepted an output, but has rejected nothing so far. One test case
     /// cannot decide this, since a working checker may ignore the output of a trivial one.
     pub fn ensure_can_reject(&self) -> Result<()> {
-        if self.has_accepted.get() && !self.has_rejected.get() {
-            let [number, words] = PROBES.map(str::trim);
-            let cause = format!("it accepts every output, even {number:?} and {words:?}");
-            return Err(self.create_error(&format!("{cause}. {PROTOCOL}")));
+        match &*self.probe_error.borrow() {
+            Some(error) if !self.has_rejected.get() => bail!("{error}"),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
-    /// Returns the rejection of `actual`, which ended `run`, or fails if the checker is at fault.
-    fn confirm_rejection(
-        &self,
-        test_case: &TestCase,
-        actual: &str,
-        run: &Run,
-    ) -> Result<Comparison> {
-        let mut result = format_result(run);
-        if test_case.expected.is_none() {
-            result += "\nThere is no expected output, so the output was also passed as that file.";
+    /// Fails unless the control run for `test_case` confirms `run`, the checker's run on `actual`.
+    fn confirm_result(&self, test_case: &TestCase, actual: &str, run: &Run) -> Result<()> {
+        let accepted_stdout = self.accepted_stdout.borrow();
+        // Until it has accepted silently, the checker may be one that prints only to accept.
+        if run.is_success() && run.stdout.is_empty() && accepted_stdout.as_deref() == Some("") {
+            return Ok(());
         }
-        let fault = match run.termination {
-            Termination::Exited { code: Some(INTERNAL_ERROR_CODE), .. } => {
-                format!("it reports an internal error {result}")
-            }
-            // A crash is a signal on Unix, and on Windows a code far below the -1 of `exit(-1)`.
-            Termination::Exited { code: Some(-1..), .. } => {
-                let Some(evidence) = self.find_false_rejection(test_case, run)? else {
-                    self.has_rejected.set(true);
-                    return Ok(Comparison::Wrong(Mismatch {
-                        message: format!("the checker rejects the output {result}"),
-                        expected_position: None,
-                        actual_position: None,
-                    }));
-                };
-                format!("it rejects the output {result}\n{evidence}")
-            }
-            _ => format!("it did not exit normally {result}"),
+        let control = self.run_control(test_case)?;
+        let acceptance = control.as_ref().filter(|control| control.is_success());
+        let is_control_rejected = control.is_some() && acceptance.is_none();
+        let fix = match run.is_success() {
+            true if run.stdout == acceptance.map_or("", |control| &control.stdout) => return Ok(()),
+            true => USE_STDERR,
+            false if is_control_rejected && self.is_declared => FIX_EXPECTED,
+            false if is_control_rejected => DECLARE_FILES,
+            false if !run.is_rejection() => USE_STATUS,
+            false if control.is_none() && accepted_stdout.is_none() => ADD_SAMPLE,
+            false => return Ok(()),
         };
-        Err(self.create_error(&(fault + &format_section("Actual output", actual))))
-    }
-
-    /// Returns the evidence, if any, that `rejection` on `test_case` does not depend on the output.
-    /// A missing or broken script rejects everything, with the exit status of a working one.
-    fn find_false_rejection(
-        &self,
-        test_case: &TestCase,
-        rejection: &Run,
-    ) -> Result<Option<String>> {
-        if test_case.expected.is_none() && self.has_accepted.get() {
-            return Ok(None);
+        let mut cause = format!("its verdict is unclear.\nOn the output {}", format_result(run));
+        if let Some(control) = &control {
+            cause += &format!("\nOn the expected output {}", format_result(control));
         }
-        let timeout = Limits::DEFAULT.time;
-        for known_case in [Some(test_case), self.known_sample.as_deref()].into_iter().flatten() {
-            let Some(expected) = &known_case.expected else { continue };
-            let expected = normalize_pasted_text(expected);
-            let run = self.run_on(&known_case.input, &expected, &expected, timeout)?;
-            let evidence = format!(
-                "It rejects even the expected output {}\nAn expected output must be one that a \
-                 correct program could print.",
-                format_result(&run)
-            );
-            return Ok((!run.is_success()).then_some(evidence));
+        bail!(self.format_error(&cause, actual, fix))
+    }
+
+    /// Runs the checker on the expected output of `test_case`, or else on that of a sample, if any.
+    fn run_control(&self, test_case: &TestCase) -> Result<Option<Run>> {
+        for case in [Some(test_case), self.control_sample.as_deref()].into_iter().flatten() {
+            let Some(text) = case.expected.as_deref().map(normalize_pasted_text) else { continue };
+            return self.run_on(&case.input, &text, &text, Limits::DEFAULT.time).map(Some);
         }
-        // No correct output is known. A checker that reads its files fails differently without them.
-        let timeout = PROBE_TIMEOUT_FACTOR * rejection.wall_time + PROBE_TIMEOUT_MARGIN;
-        let without_files = self.run_with_paths([Path::new("missing-file"); 3], timeout)?;
-        let evidence = "It gives the same result when its files are missing. If this is a \
-            rejection, add a sample with an expected output, which shows that the checker works.";
-        Ok((format_result(&without_files) == format_result(rejection)).then(|| evidence.into()))
+        Ok(None)
     }
 
-    fn run_on(&self, input: &[u8], output: &str, answer: &str, timeout: Duration) -> Result<Run> {
-        let input_file = TempFile::with_contents(input)?;
-        let output_file = TempFile::with_contents(output.as_bytes())?;
-        let answer_file = TempFile::with_contents(answer.as_bytes())?;
-        self.run_with_paths([&input_file.path, &output_file.path, &answer_file.path], timeout)
+    fn run_on(&self, input: &[u8], output: &str, expected: &str, time: Duration) -> Result<Run> {
+        let files = [input, output.as_bytes(), expected.as_bytes()].map(TempFile::with_contents);
+        let files = files.into_iter().collect::<Result<Vec<_>>>()?;
+        let mut command = Command::new(&self.command.0[0]);
+        for word in &self.command.0[1..] {
+            let index = PLACEHOLDERS.iter().position(|placeholder| word == placeholder);
+            command.arg(index.map_or(Path::new(word), |index| &files[index].path));
+        }
+        command.current_dir(&self.directory);
+        let run = (self.runner)(command, &[], Limits { time, ..Limits::DEFAULT });
+        run.with_context(|| self.error_heading.clone())
     }
 
-    fn run_with_paths(&self, paths: [&Path; 3], timeout: Duration) -> Result<Run> {
-        let mut command = self.command.to_command()?;
-        command.args(paths).current_dir(self.config_path.with_file_name(""));
-        let run = (self.runner)(command, &[], Limits { time: timeout, ..Limits::DEFAULT });
-        run.map_err(|error| error.context(self.format_heading()))
-    }
-
-    fn create_error(&self, cause: &str) -> anyhow::Error {
-        anyhow!("{}: {cause}", self.format_heading())
-    }
-
-    fn format_heading(&self) -> String {
-        format!("{}: the checker failed", format_relative_path(&self.config_path))
+    fn format_error(&self, cause: &str, output: &str, fix: &str) -> String {
+        format!("{}: {cause}{}\n\n{fix}", self.error_heading, format_section("Output", output))
     }
 }
 
-/// Returns whether `run_checker` succeeds on each probe. A crash or a timeout is not a judge error
-/// here, since a checker need not handle such an output.
-fn accepts_every_probe(run_checker: impl Fn(&'static str) -> Result<Run>) -> Result<bool> {
-    for probe in PROBES {
-        if !run_checker(probe)?.is_success() {
-            return Ok(false);
-        }
+/// Returns whether `command` has placeholders, which must be valid. If not, appends the default ones.
+fn complete_placeholders(command: &mut CommandLine) -> Result<bool> {
+    let words = Vec::from_iter(command.0[1..].iter().map(|word| word.to_string_lossy()));
+    if !words.iter().any(|word| PLACEHOLDERS.contains(&&**word)) {
+        command.0.extend(PLACEHOLDERS.map(Into::into));
+        return Ok(false);
     }
+    for word in words.iter().filter(|word| word.starts_with('{') && word.ends_with('}')) {
+        ensure!(PLACEHOLDERS.contains(&&**word), "expected one of {PLACEHOLDERS:?}, found {word}");
+    }
+    let count = words.iter().filter(|word| *word == "{output}").count();
+    ensure!(count == 1, "expected the placeholder {{output}} once, found it {count} times");
     Ok(true)
 }
 

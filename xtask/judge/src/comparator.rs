@@ -59,6 +59,16 @@ impl Comparator {
         }
     }
 
+    /// Returns the advice for an input with no expected output, if this is a checker that takes one.
+    pub fn get_checker_advice(&self) -> Option<&'static str> {
+        let advice =
+            "The checker is not run without an expected output. If it needs none, end the \
+            command in checker.txt with `{input} {output}`, or `{input} {output} {input}` if it \
+            requires a third path.";
+        matches!(self, Comparator::Checker(checker) if checker.takes_expected_output)
+            .then_some(advice)
+    }
+
     fn find_mismatch(&self, expected: &str, actual: &str) -> Option<Mismatch> {
         match *self {
             Comparator::Lines => compare_lines(expected, actual),

@@ -12,7 +12,7 @@ pub enum Comparison {
 }
 
 /// Why an output is wrong. A checker reports no positions.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Mismatch {
     pub message: String,
     pub expected_position: Option<Position>,

@@ -10,6 +10,7 @@ use std::time::Duration;
 /// The exit code with which Windows reports a missing program. Its `python3` is often only a link
 /// to the Store, which exits with this code. No other system has a code above 255.
 const WINDOWS_NOT_FOUND_CODE: i32 = 9009;
+const WINDOWS_ABORT_CODE: i32 = 0xC000_0409_u32 as i32;
 
 /// A program as a function of its input. It is killed soon after it exceeds the limits.
 pub type Program<'a> = dyn Fn(&[u8], Limits) -> Result<Run> + 'a;
@@ -34,6 +35,19 @@ pub struct Run {
 impl Run {
     pub fn is_success(&self) -> bool {
         matches!(self.termination, Termination::Exited { code: Some(0), .. })
+    }
+
+    /// Returns whether the run ended as a checker that rejects does: with a nonzero exit code, or
+    /// with the abort of a failed assertion. Any other crash is an error.
+    pub fn is_rejection(&self) -> bool {
+        let Termination::Exited { code, description } = &self.termination else { return false };
+        match *code {
+            None => description.contains("SIGABRT"),
+            // This is testlib's internal error, but on Windows a C program may abort with it too.
+            Some(3) => cfg!(windows) && self.stderr.contains("Assertion failed"),
+            // On Windows a crash has a code far below the -1 of `exit(-1)`.
+            Some(code) => code >= -1 && code != 0 || code == WINDOWS_ABORT_CODE,
+        }
     }
 }
 

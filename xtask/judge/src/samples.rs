@@ -8,7 +8,7 @@ use crate::file_names::{
 use crate::run::{Program, Runner, Termination};
 use crate::test_case::TestCase;
 use crate::text::{format_relative_path, normalize_pasted_text};
-use crate::verdict::{is_sufficient_evidence, Judge, TestResult, Verdict};
+use crate::verdict::{Judge, TestResult, Verdict};
 use anyhow::{bail, ensure, Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -57,18 +57,6 @@ pub struct Tally<'a> {
     pub failed_count: usize,
     /// The samples that were not run, after a long timeout.
     pub skipped_samples: &'a [Sample],
-    has_expected_outputs: bool,
-}
-
-impl Tally<'_> {
-    /// Returns whether enough outputs were verified for a pass, given that no run failed.
-    pub fn is_verified(&self) -> bool {
-        is_sufficient_evidence(
-            self.accepted_count,
-            self.unverified_count,
-            self.has_expected_outputs,
-        )
-    }
 }
 
 /// The contents of one problem's sample directory.
@@ -144,10 +132,9 @@ impl SampleSet {
                 Comparator::read_tolerance(path).with_context(|| format_relative_path(path))
             }
             (None, Some(path)) => {
-                let known_sample =
-                    self.samples.iter().find(|sample| sample.expected_path.is_some());
-                let known_sample = known_sample.map(Sample::load).transpose()?;
-                let checker = Checker::read(path, known_sample, runner, find_target);
+                let sample = self.samples.iter().find(|sample| sample.expected_path.is_some());
+                let control_sample = sample.map(Sample::load).transpose()?;
+                let checker = Checker::read(path, control_sample, runner, find_target);
                 checker.map(Comparator::Checker).with_context(|| format_relative_path(path))
             }
             (Some(_), Some(_)) => bail!(
@@ -164,8 +151,7 @@ impl SampleSet {
         program: &Program,
         mut report: impl FnMut(&Sample, &TestCase, &TestResult) -> Result<()>,
     ) -> Result<Tally<'_>> {
-        let mut tally =
-            Tally { has_expected_outputs: self.has_expected_outputs(), ..Tally::default() };
+        let mut tally = Tally::default();
         let mut pending_results = Vec::new();
         for (index, sample) in self.samples.iter().enumerate() {
             let test_case = sample.load()?;

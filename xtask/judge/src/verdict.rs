@@ -71,19 +71,6 @@ impl Verdict {
     }
 }
 
-/// Returns whether runs with no failure amount to a pass, if `accepted_count` of them got AC and
-/// `unverified_count` got RAN.
-///
-/// With no expected output at all, a checker must verify every run. Otherwise a program could print
-/// what the checker cannot verify, such as NO, on each input that it cannot solve.
-pub fn is_sufficient_evidence(
-    accepted_count: usize,
-    unverified_count: usize,
-    has_expected_outputs: bool,
-) -> bool {
-    accepted_count > 0 && (has_expected_outputs || unverified_count == 0)
-}
-
 /// A problem's comparator and limits.
 pub struct Judge {
     pub comparator: Comparator,

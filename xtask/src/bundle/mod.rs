@@ -40,7 +40,7 @@ use crate::problem_config::{InputKind, LimitOptions, ProblemConfig};
 use crate::runner::interrupt::Interrupted;
 use crate::runner::launcher::Launcher;
 use crate::workspace::{Target, Workspace};
-use anyhow::{bail, Result};
+use anyhow::{bail, ensure, Result};
 use judge::command::CommandLine;
 use judge::samples::Tally;
 use judge::verdict::Verdict;
@@ -106,15 +106,22 @@ fn bundle_target(
     let config = (!arguments.no_test).then(load_config).transpose()?;
 
     let bundle = bundler.bundle(name, &target.crate_root)?;
-    let launcher = Launcher::from_current_executable()?;
-    let untested_reason = match &config {
-        Some(config) if test_bundle(&bundle, config, &launcher)?.is_verified() => None,
-        Some(_) => Some(solution.format_samples_advice()),
-        None => Some("--no-test was passed".to_string()),
-    };
-    if let Some(reason) = untested_reason {
-        console
-            .print_stderr(&format!("The bundle of {name} compiles, but was not tested: {reason}"));
+    let advice = solution.format_samples_advice();
+    match config.filter(|config| !config.sample_set.samples.is_empty()) {
+        Some(config) => {
+            let tally = test_bundle(&bundle, &config, &Launcher::from_current_executable()?)?;
+            let checker_advice = config.judge.comparator.get_checker_advice();
+            if let Some(checker_advice) = checker_advice.filter(|_| tally.unverified_count > 0) {
+                console.print_stderr(checker_advice);
+            }
+            ensure!(tally.accepted_count > 0, "nothing verified it: {advice}, or pass --no-test");
+        }
+        None => {
+            let reason = if arguments.no_test { "--no-test was passed" } else { &advice };
+            console.print_stderr(&format!(
+                "The bundle of {name} compiles, but was not tested: {reason}"
+            ));
+        }
     }
     let kilobytes = bundle.text.len().div_ceil(1024);
     for (judge_name, limit) in SOURCE_SIZE_LIMITS {

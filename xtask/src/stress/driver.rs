@@ -109,7 +109,6 @@ impl<'a> Driver<'a> {
             },
             Ok(()) => {}
         }
-        self.report.has_reference = self.reference.is_some();
         self.report.duration = self.schedule.elapsed_time;
         self.report.input_description = source.describe_inputs();
         if let Some(size) = self.schedule.reference_max_size {

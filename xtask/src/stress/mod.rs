@@ -90,6 +90,11 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         Some(reference) => format!("Testing `{candidate}` against the reference `{reference}`."),
         None => format!("Testing `{candidate}` with no reference."),
     });
+    if let Some(advice) =
+        config.judge.comparator.get_checker_advice().filter(|_| reference.is_none())
+    {
+        console.print_stdout(advice);
+    }
 
     let candidate = loader.load_program(&candidate, InputKind::Generated)?;
     // The reference gets no verdict, so it needs neither the launcher nor a release build.

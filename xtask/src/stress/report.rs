@@ -8,7 +8,7 @@ use anyhow::{ensure, Result};
 use judge::command::CommandLine;
 use judge::limits::Usage;
 use judge::text::{escape_invisible, format_relative_path};
-use judge::verdict::{is_sufficient_evidence, Judge, TestResult, Verdict};
+use judge::verdict::{Judge, TestResult, Verdict};
 use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
@@ -28,7 +28,6 @@ pub struct Report {
     /// Whether the counterexample passed when it was run again.
     pub is_flaky: bool,
     pub is_interrupted: bool,
-    pub has_reference: bool,
     pub duration: Duration,
     /// The number of inputs from the user's generator that had already passed.
     pub duplicate_count: usize,
@@ -119,10 +118,14 @@ impl Report {
         judge.comparator.ensure_can_reject()?;
         let compared_count = self.count_compared_outputs();
         let uncompared_count = self.count_passed_inputs() - compared_count;
+        if let Some(advice) = judge.comparator.get_checker_advice().filter(|_| uncompared_count > 0)
+        {
+            summary += &format!("\n{advice}");
+        }
         ensure!(
-            is_sufficient_evidence(compared_count, uncompared_count, self.has_reference),
-            "{summary}\nNothing verified {}. Pass a reference after --, or add a checker.txt whose \
-             checker needs no expected output",
+            compared_count > 0,
+            "{summary}\nNothing verified {}. Pass a reference after --, or use a checker that needs \
+             no expected output",
             format_count(uncompared_count, "output")
         );
         if compared_count < MIN_CONVINCING_OUTPUTS {

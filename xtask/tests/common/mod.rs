@@ -27,7 +27,7 @@ pub static LAUNCHER: LazyLock<Launcher> = LazyLock::new(|| {
 static SOLUTIONS: LazyLock<Vec<PathBuf>> =
     LazyLock::new(|| build_executables(&["build", "--package=bitsolve", "--bins", "--examples"]));
 
-fn build_executables(cargo_arguments: &[&str]) -> Vec<PathBuf> {
+pub fn build_executables(cargo_arguments: &[&str]) -> Vec<PathBuf> {
     list_executables(WORKSPACE.run_cargo(cargo_arguments, &CONSOLE).unwrap())
 }
 

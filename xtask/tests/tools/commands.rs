@@ -31,7 +31,7 @@ fn every_command_uses_the_tolerance() {
 fn every_command_uses_the_checker() {
     let fixture = Fixture::new(&[
         ("samples/third/a.out", "any"),
-        ("samples/third/checker.txt", "sh check.sh"),
+        ("samples/third/checker.txt", "sh check.sh {input} {output} {expected}"),
         (
             "samples/third/check.sh",
             r#"[ $(cat "$1") = 1 ] && grep -q 0.3 "$2" && [ $(cat "$3") = any ]"#,

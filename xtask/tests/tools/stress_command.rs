@@ -181,6 +181,10 @@ fn reference_is_optional_if_there_is_a_checker() {
     );
     fixture.write_file("samples/third/checker.txt", "sh check.sh");
     fixture.write_file("samples/third/check.sh", r#"grep -q '^[0-9]\.' "$2""#);
+    // The advice must precede the search, whose summary repeats it.
+    let advice = "with no reference.\nThe checker is not run without an expected output";
+    fixture.assert_run(&format!("{arguments} 2"), 2, &[advice, "Nothing verified 2 outputs"]);
+    fixture.write_file("samples/third/checker.txt", "sh check.sh {input} {output}");
     fixture.assert_run(&format!("{arguments} 2"), 0, &["2 outputs compared, 0 not compared"]);
     fixture.assert_run(&format!("{arguments} 1000"), 1, &["the checker rejects", "Input:\n30\n"]);
 }

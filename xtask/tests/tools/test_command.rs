@@ -99,7 +99,7 @@ fn input_without_an_expected_output_is_run_but_never_counted() {
     );
     fs::remove_file(fixture.0.path().join("samples/third/a.out")).unwrap();
     fixture.assert_run("test third", 2, &["nothing verified 2 outputs"]);
-    fixture.assert_run("bundle third", 0, &["was not tested"]);
+    fixture.assert_run("bundle third", 2, &["nothing verified", "--no-test"]);
     fixture.write_file("samples/third/b.ans", "2.0000000");
     fixture.assert_run("test third", 0, &["1 of 1 passed"]);
     fixture.write_file("samples/third/a.in", "no number");
@@ -114,6 +114,10 @@ fn checker_judges_an_input_without_an_expected_output() {
         ("samples/third/check.sh", r#"grep -q '^0' "$2""#),
         ("samples/third/b.in", "2"),
     ]);
+    let advice = "If it needs none, end the command in checker.txt with `{input} {output}`";
+    fixture.assert_run("test third", 0, &["RAN ", "1 of 1 passed", advice]);
+    fixture.assert_run("bundle third", 0, &[advice]);
+    fixture.write_file("samples/third/checker.txt", "sh check.sh {input} {output}");
     fixture.assert_run("test third", 0, &["Not samples: check.sh\n", "2 of 2 passed"]);
     fixture.write_file("samples/third/b.in", "6");
     fixture.assert_run("test third", 1, &["Wrong answer: the checker rejects"]);
