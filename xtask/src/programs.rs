@@ -1,6 +1,6 @@
 //! Turns a command line into a program that can be judged, building it first if it is Rust.
 
-use crate::console::Console;
+use crate::console::{format_count, Console};
 use crate::problem_config::InputKind;
 use crate::runner::launcher::Launcher;
 use crate::workspace::{list_executables, run_build, Profile, Workspace};
@@ -16,6 +16,13 @@ use std::time::Duration;
 /// The checked build gets this much time beyond the limit to reach an overflow. The checks can slow
 /// a loop by 35x, but a `debug_assert!` can slow it without bound.
 const OVERFLOW_CHECK_TIME: Duration = Duration::from_secs(10);
+/// A rerun repeats a TLE or an MLE if it uses more than these fractions of the limits. The time
+/// varies much more between runs than the memory does.
+const MIN_REPEATED_TIME: f64 = 0.5;
+const MIN_REPEATED_MEMORY: f64 = 0.9;
+/// The build note of a run that may hide an overflow.
+pub const UNCHECKED_NOTE: &str =
+    "measured on the release build; the build with overflow checks did not finish";
 /// What the Rust runtime prints on every platform before it aborts on a stack overflow.
 const STACK_OVERFLOW_MESSAGE: &str = "has overflowed its stack";
 
@@ -104,36 +111,55 @@ impl<'a> ProgramLoader<'a> {
     }
 }
 
-/// Runs the `checked` build of a program on `input`. If that exceeds a limit, returns the run of
-/// the `release` build instead, unless the checked build panics when given more time.
+/// Runs the `checked` build of a program on `input`. If that exceeds a limit, the run of the `release`
+/// build decides instead, provided that the checked build is the cause: a rerun must fail alike.
 pub fn run_both_builds(
     checked: &Program,
     release: &Program,
     input: &[u8],
     limits: Limits,
 ) -> Result<Run> {
-    let mut checked_run = checked(input, limits)?;
-    if !exceeds_limit(&checked_run, limits) || checked_run.termination == Termination::Idle {
-        return Ok(checked_run);
+    let first_run = checked(input, limits)?;
+    if !exceeds_limit(&first_run, limits) || first_run.termination == Termination::Idle {
+        return Ok(first_run);
     }
     let mut release_run = release(input, limits)?;
     release_run.build_note = Some("measured on the release build, without overflow checks");
     if exceeds_limit(&release_run, limits) {
         return Ok(release_run);
     }
-    if checked_run.termination == Termination::TimedOut {
-        // The checked build was killed, possibly before it reached an overflow.
-        let extended_limits = Limits { time: limits.time + OVERFLOW_CHECK_TIME, ..limits };
-        checked_run = checked(input, extended_limits)?;
-        if !checked_run.is_success() && !exceeds_limit(&checked_run, extended_limits) {
-            return Ok(checked_run);
+    // The first run may have been killed before it reached an overflow.
+    let extended_limits = Limits { time: limits.time + OVERFLOW_CHECK_TIME, ..limits };
+    let rerun = checked(input, extended_limits)?;
+    if !rerun.is_success() && !exceeds_limit(&rerun, extended_limits) {
+        return Ok(rerun);
+    }
+    let has_repeated = match Verdict::from_run(&first_run, limits) {
+        Some(Verdict::TimeLimitExceeded) => {
+            rerun.usage.cpu_time > limits.time.mul_f64(MIN_REPEATED_TIME)
         }
+        Some(Verdict::MemoryLimitExceeded) => {
+            rerun.usage.memory as f64 > limits.memory as f64 * MIN_REPEATED_MEMORY
+        }
+        failure => Verdict::from_run(&rerun, limits) == failure,
+    };
+    if !has_repeated {
+        return Ok(Run { build_note: Some("it did not repeat in a rerun"), ..first_run });
     }
-    if !checked_run.is_success() {
-        release_run.build_note =
-            Some("measured on the release build; the build with overflow checks did not finish");
+    if !rerun.is_success() {
+        release_run.build_note = Some(UNCHECKED_NOTE);
     }
+    let successful_runs = [first_run, rerun].into_iter().filter(Run::is_success);
+    release_run.other_outputs.extend(successful_runs.map(|run| run.stdout));
     Ok(release_run)
+}
+
+/// Formats the sentence that a summary appends if `count` runs have the `UNCHECKED_NOTE`.
+pub fn format_unchecked_count(count: usize) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(" {} had no overflow check.", format_count(count, "input")),
+    }
 }
 
 /// Returns whether `run` exceeded the time, memory or output in `limits`, or its stack. The checked

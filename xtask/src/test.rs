@@ -2,7 +2,7 @@
 
 use crate::console::{format_count, format_verdict, Console, Status};
 use crate::problem_config::{find_solution, InputKind, LimitOptions, ProblemConfig};
-use crate::programs::ProgramLoader;
+use crate::programs::{format_unchecked_count, ProgramLoader, UNCHECKED_NOTE};
 use crate::workspace::Workspace;
 use anyhow::{ensure, Result};
 use itertools::Itertools;
@@ -56,12 +56,15 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
     let loader = ProgramLoader::new(workspace, console)?;
     let program = loader.load_program(&command, InputKind::Samples)?;
 
+    let mut unchecked_count = 0;
     let tally = sample_set.run_all(&judge, &program, |sample, test_case, result| {
+        unchecked_count += usize::from(result.run.build_note == Some(UNCHECKED_NOTE));
         console.print_stdout(&format_result(sample, test_case, result));
         Ok(())
     })?;
     let is_checked_build = loader.find_target_name(&command).is_some();
-    console.print_stdout(&format_summary(&tally, judge.limits, is_checked_build));
+    let summary = format_summary(&tally, judge.limits, is_checked_build);
+    console.print_stdout(&(summary + &format_unchecked_count(unchecked_count)));
     if let Some(advice) =
         judge.comparator.get_checker_advice().filter(|_| tally.unverified_count > 0)
     {

@@ -109,6 +109,13 @@ fn contains_word(text: &str, words: &[&str]) -> bool {
     text.split(|character: char| !character.is_alphabetic()).any(|word| words.contains(&word))
 }
 
+/// Returns whether `text` contains `name` with no letter or digit adjacent to it.
+pub(crate) fn contains_name(text: &str, name: &str) -> bool {
+    text.split_once(name).is_some_and(|(prefix, suffix)| {
+        !prefix.ends_with(char::is_alphanumeric) && !suffix.starts_with(char::is_alphanumeric)
+    })
+}
+
 /// Returns a key that sorts runs of digits by value, so that `2` precedes `10`.
 pub(crate) fn compute_natural_key(name: &str) -> Vec<(usize, Vec<u8>)> {
     let chunks =

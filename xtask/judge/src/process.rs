@@ -1,7 +1,7 @@
 //! Executes a command with a given stdin, and captures its stdout and stderr.
 
 use crate::command::spawn;
-use crate::limits::{Bytes, Limits, Usage};
+use crate::limits::{Bytes, Limits, Usage, MEGABYTE};
 use crate::run::{Run, Termination};
 use crate::temp_file::{check_free_space, create_anonymous_file};
 use anyhow::Result;
@@ -13,6 +13,8 @@ use wait_timeout::ChildExt;
 
 /// How often a runner checks the limits of a running program. Most runs end before the first check.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(40);
+/// glibc gives every thread a stack of the limit's size, which fails if that exceeds the memory.
+const MAX_STACK_SIZE: Bytes = 1024 * MEGABYTE;
 
 /// The standard streams of a running program.
 pub struct Streams {
@@ -25,8 +27,8 @@ pub struct Streams {
     _stdin: File,
 }
 
-/// Starts `command` on `input`, with a stack that may grow to `limits.memory`. The caller must
-/// enforce the other limits, and terminate the child.
+/// Starts `command` on `input`, with a stack that may grow to `limits.memory` or `MAX_STACK_SIZE`.
+/// The caller must enforce the other limits, and terminate the child.
 pub fn start_process(
     mut command: Command,
     input: &[u8],
@@ -39,7 +41,7 @@ pub fn start_process(
     // On Windows, Python would otherwise read and write files in a legacy code page.
     command.env("PYTHONUTF8", "1");
     let start_time = Instant::now();
-    let child = with_stack_limit(limits.memory, || spawn(&mut command))?;
+    let child = with_stack_limit(limits.memory.min(MAX_STACK_SIZE), || spawn(&mut command))?;
     Ok((child, Streams { start_time, output_limit: limits.output, stdout, stderr, _stdin: stdin }))
 }
 
@@ -58,7 +60,15 @@ impl Streams {
             check_free_space(&self.stdout)?;
             check_free_space(&self.stderr)?;
         }
-        Ok(Run { termination, stdout, stderr, wall_time, usage, build_note: None })
+        Ok(Run {
+            termination,
+            stdout,
+            stderr,
+            wall_time,
+            usage,
+            build_note: None,
+            other_outputs: Vec::new(),
+        })
     }
 
     fn read_output(&self, mut file: &File) -> Result<String> {

@@ -30,6 +30,8 @@ pub struct Run {
     pub usage: Usage,
     /// Says which build `usage` is from, if the program was run in more than one.
     pub build_note: Option<&'static str>,
+    /// The stdout of the other runs on this input that succeeded, which is judged too.
+    pub other_outputs: Vec<String>,
 }
 
 impl Run {

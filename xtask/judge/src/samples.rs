@@ -3,7 +3,8 @@
 use crate::checker::{Checker, TargetFinder};
 use crate::comparator::Comparator;
 use crate::file_names::{
-    classify_file, compute_natural_key, FileRole, CHECKER_FILE, LIMITS_FILE, TOLERANCE_FILE,
+    classify_file, compute_natural_key, contains_name, FileRole, CHECKER_FILE, LIMITS_FILE,
+    TOLERANCE_FILE,
 };
 use crate::run::{Program, Runner, Termination};
 use crate::test_case::TestCase;
@@ -202,7 +203,7 @@ fn list_misnamed_file_errors(
         let path = directory.join(file);
         let file_name = get_name(&path);
         // Editors and file managers derive names such as `#1.in#` and `1.in:Zone.Identifier`.
-        let is_derived = sample_file_names.iter().any(|name| file_name.contains(name));
+        let is_derived = sample_file_names.iter().any(|name| contains_name(&file_name, name));
         // A compiled checker or a script often has no extension.
         let is_program = has_signature(&path, &[&BINARY_SIGNATURES[..], &TEXT_SIGNATURES].concat());
         if !is_derived && !is_program {

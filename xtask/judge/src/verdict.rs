@@ -89,11 +89,15 @@ impl Judge {
         if let Some(expected) = &test_case.expected {
             limits.output = OUTPUT_LIMIT_FACTOR * expected.len() as Bytes + OUTPUT_LIMIT_MARGIN;
         }
-        let run = program(&test_case.input, limits)?;
-        let comparison = match run.is_success() {
-            true => self.comparator.compare_output(test_case, &run.stdout)?,
-            false => Comparison::Unverified,
-        };
+        let mut run = program(&test_case.input, limits)?;
+        let mut comparison = Comparison::Unverified;
+        if run.is_success() {
+            comparison = self.comparator.compare_output(test_case, &run.stdout)?;
+        }
+        while let (Comparison::Correct, Some(stdout)) = (&comparison, run.other_outputs.pop()) {
+            comparison = self.comparator.compare_output(test_case, &stdout)?;
+            run.stdout = stdout;
+        }
         let (verdict, mismatch) = match (comparison, Verdict::from_run(&run, limits)) {
             (Comparison::Wrong(mismatch), _) => (Verdict::WrongAnswer, Some(mismatch)),
             (_, Some(failure)) => (failure, None),

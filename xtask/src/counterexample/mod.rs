@@ -13,13 +13,15 @@ use judge::verdict::{TestResult, Verdict};
 pub struct Counterexample {
     pub test_case: TestCase,
     pub result: TestResult,
+    /// The size that the user's generator received, if that is known.
+    pub size: Option<usize>,
     /// Paragraphs to print after the outputs, such as how to regenerate the input.
     pub notes: Vec<String>,
 }
 
 impl Counterexample {
     pub fn new(test_case: TestCase, result: TestResult) -> Counterexample {
-        Counterexample { test_case, result, notes: Vec::new() }
+        Counterexample { test_case, result, size: None, notes: Vec::new() }
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -33,7 +35,7 @@ impl Counterexample {
 
     /// Prints the counterexample, and saves it in `store`. It is printed even if saving fails.
     pub fn print_and_save(&self, store: &CounterexampleStore, console: &Console) -> Result<Status> {
-        let save_message = store.save(&self.test_case);
+        let save_message = store.save(&self.test_case, self.size);
         let failure = self.result.format_failure(&self.test_case);
         console.print_stdout(&format!("{} {failure}\n", format_verdict(self.verdict())));
         for note in

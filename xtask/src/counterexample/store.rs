@@ -1,21 +1,22 @@
 //! The saved counterexamples of one problem, in `target/stress`.
 //!
-//! The latest is `<problem>.in` and `.out`. Earlier ones are `<problem>/1.in`, `2.in` and so on.
-//! `<problem>/judge-error.in` is the latest input that could not be judged.
+//! The latest is `<problem>.in` and `.out`, with its generator's size in `.size`. Earlier ones are
+//! `<problem>/1.in`, `2.in` and so on. `<problem>/judge-error.in` could not be judged.
 
 use crate::files::write_temp_file;
 use anyhow::{Context, Result};
 use judge::samples::Sample;
 use judge::test_case::TestCase;
-use judge::text::format_relative_path;
+use judge::text::{format_relative_path, read_config_file};
 use std::fs;
 use std::path::{Path, PathBuf};
+
+const EXTENSIONS: [&str; 3] = ["in", "out", "size"];
 
 pub struct CounterexampleStore {
     /// The input file of the latest counterexample.
     pub latest_path: PathBuf,
     history_directory: PathBuf,
-    problem_name: String,
 }
 
 impl CounterexampleStore {
@@ -24,7 +25,6 @@ impl CounterexampleStore {
         CounterexampleStore {
             latest_path: directory.join(format!("{problem_name}.in")),
             history_directory: directory.join(problem_name),
-            problem_name: problem_name.to_string(),
         }
     }
 
@@ -34,7 +34,7 @@ impl CounterexampleStore {
             return Ok(None);
         }
         let sample = Sample {
-            name: self.problem_name.clone(),
+            name: String::new(),
             input_path: self.latest_path.clone(),
             expected_path: Some(self.latest_path.with_extension("out"))
                 .filter(|path| path.exists()),
@@ -42,10 +42,19 @@ impl CounterexampleStore {
         sample.load().map(Some)
     }
 
+    /// Reads the size of the latest counterexample, if one was saved.
+    pub fn load_size(&self) -> Result<Option<usize>> {
+        let path = self.latest_path.with_extension("size");
+        let parse_size = || anyhow::Ok(read_config_file(&path)?.trim().parse()?);
+        let size = path.exists().then(parse_size).transpose();
+        size.with_context(|| format!("expected a number in {}", format_relative_path(&path)))
+    }
+
     /// Saves `test_case` as the latest counterexample, and returns a message that names the files.
-    pub fn save(&self, test_case: &TestCase) -> Result<String> {
+    pub fn save(&self, test_case: &TestCase, size: Option<usize>) -> Result<String> {
         let file = format_relative_path(&self.latest_path);
-        let moved_path = self.write(test_case).with_context(|| format!("cannot write {file}"))?;
+        let moved_path =
+            self.write(test_case, size).with_context(|| format!("cannot write {file}"))?;
         let suffix = if test_case.expected.is_some() { " and .out" } else { "" };
         let mut message = format!("Saved {file}{suffix}.");
         if let Some(path) = moved_path {
@@ -66,12 +75,14 @@ impl CounterexampleStore {
     }
 
     /// Returns the new path of the previous input, if that had to be moved.
-    fn write(&self, test_case: &TestCase) -> Result<Option<PathBuf>> {
+    fn write(&self, test_case: &TestCase, size: Option<usize>) -> Result<Option<PathBuf>> {
         let latest_path = &self.latest_path;
-        // Both texts must be on the disk before any existing file moves.
+        // Every text must be on the disk before any existing file moves.
         let input_file = Some(write_temp_file(latest_path, &test_case.input)?);
         let expected = test_case.expected.as_ref();
         let expected_file = expected.map(|text| write_temp_file(latest_path, text)).transpose()?;
+        let size_file =
+            size.map(|size| write_temp_file(latest_path, format!("{size}\n"))).transpose()?;
         let is_superseded = self.load_latest().ok().flatten().is_some_and(|previous| {
             previous.input == test_case.input
                 && (previous.expected.is_none() || previous.expected == test_case.expected)
@@ -82,7 +93,8 @@ impl CounterexampleStore {
             let mut paths = (1..).map(|number| self.history_directory.join(format!("{number}.in")));
             moved_path = paths.find(|path| !is_occupied(path));
         }
-        for (extension, temp_file) in [("in", input_file), ("out", expected_file)] {
+        for (extension, temp_file) in EXTENSIONS.iter().zip([input_file, expected_file, size_file])
+        {
             let path = latest_path.with_extension(extension);
             if let Some(moved_path) = moved_path.as_ref().filter(|_| path.exists()) {
                 fs::rename(&path, moved_path.with_extension(extension))?;
@@ -95,7 +107,7 @@ impl CounterexampleStore {
     }
 }
 
-/// Returns whether `input_path` or its `.out` exists.
+/// Returns whether `input_path` or a file that belongs to it exists.
 fn is_occupied(input_path: &Path) -> bool {
-    input_path.exists() || input_path.with_extension("out").exists()
+    EXTENSIONS.iter().any(|extension| input_path.with_extension(extension).exists())
 }

@@ -9,7 +9,6 @@ use judge::command::{spawn, CommandLine, SpawnError};
 use judge::limits::{Bytes, Limits, Usage, MEGABYTE};
 use judge::run::{Run, Termination};
 use serde::{Deserialize, Serialize};
-use std::cell::Cell;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -48,24 +47,17 @@ impl Launcher {
     }
 
     /// Like [`Launcher::wrap_command`], but for many short runs, whose time the launcher would
-    /// double. Without the launcher, a memory reading is an upper bound. After the first high one,
-    /// that run is repeated with the launcher, and every later run uses it.
+    /// double. It is used only if xtask's own peak memory could decide a verdict, or is high.
     pub fn wrap_command_lazily(
         &self,
         command: CommandLine,
     ) -> impl Fn(&[u8], Limits) -> Result<Run> + '_ {
-        // On other Unix systems, only the launcher can set the kernel's CPU time limit.
-        let needs_launcher = Cell::new(cfg!(all(unix, not(target_os = "linux"))));
-        move |input, limits| {
-            if !needs_launcher.get() {
-                let run = run_monitored(command.to_command()?, input, limits)?;
-                // A failure is not rerun, since it does not depend on the reading and may not repeat.
-                if !run.is_success() || run.usage.memory <= MAX_INEXACT_MEMORY.min(limits.memory) {
-                    return Ok(run);
-                }
-                needs_launcher.set(true);
+        move |input, limits| match read_inherited_memory() {
+            // Half of the limit is a margin for what xtask allocates before the program starts.
+            Some(memory) if memory <= MAX_INEXACT_MEMORY.min(limits.memory / 2) => {
+                run_monitored(command.to_command()?, input, limits)
             }
-            self.run_command(&command, input, limits)
+            _ => self.run_command(&command, input, limits),
         }
     }
 
@@ -96,6 +88,17 @@ impl Launcher {
         }
         Ok(backstop::detect_timeout(run, limits.time))
     }
+}
+
+/// Returns the peak memory that a child of this process starts with. It is `None` on a Unix other
+/// than Linux, which needs the launcher anyway, to set the kernel's CPU time limit.
+fn read_inherited_memory() -> Option<Bytes> {
+    if !cfg!(target_os = "linux") {
+        return cfg!(windows).then_some(0);
+    }
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let kilobytes = status.split_once("VmHWM:")?.1.split_whitespace().next()?;
+    Some(kilobytes.parse::<Bytes>().ok()? * 1024)
 }
 
 /// The launcher's `main`. `arguments` are the record path, the time limit in seconds, the memory

@@ -60,7 +60,8 @@ impl Monitor {
         // Only Linux reports the time of reaped children. Elsewhere the sampled ones are counted.
         let read_stat =
             |process: &&Process| fs::read_to_string(format!("/proc/{}/stat", process.pid()));
-        let tree_cpu_time = sum_cpu_times(process_tree.iter().flat_map(read_stat));
+        let linux_processes = process_tree.iter().filter(|_| cfg!(target_os = "linux"));
+        let tree_cpu_time = sum_cpu_times(linux_processes.flat_map(read_stat));
         sample.cpu_time = tree_cpu_time.max(self.own_cpu_times.values().sum());
 
         let new_cpu_time = sample.cpu_time.saturating_sub(self.usage.cpu_time);

@@ -69,9 +69,10 @@ impl InputSource for BuiltinSource {
     }
 
     fn generate_input(&mut self, request: Request) -> Result<Option<StressInput>> {
-        let seed = SizedRng::new(self.seed, 0).u64(..).wrapping_add(request.number);
-        let rng = SizedRng::new(seed, SCALES[request.size - 1]);
-        let mut input = (self.spec.generate_input)(rng, request.number as usize);
+        let rng = SizedRng::new(request.derive_seed(self.seed), SCALES[request.size - 1]);
+        // Only the first inputs of the first sizes have fewer cases.
+        let number = request.size * (request.index as usize + 1);
+        let mut input = (self.spec.generate_input)(rng, number);
         input.cases.retain(|case| case.len() <= BASE_CASE_LENGTH << request.size);
         Ok((!input.cases.is_empty()).then(|| StressInput::new(input.to_string())))
     }

@@ -72,6 +72,8 @@ pub struct Driver<'a> {
     store: &'a CounterexampleStore,
     console: &'a Console,
     pub schedule: Schedule,
+    /// The value of `--max-size`, above which a saved input is skipped.
+    pub max_saved_size: Option<usize>,
     /// Holds the best counterexample at all times, so that Ctrl-C loses nothing.
     pub report: Report,
     /// The minimum CPU time of any successful run of the candidate.
@@ -94,6 +96,7 @@ impl<'a> Driver<'a> {
             store,
             console,
             schedule,
+            max_saved_size: None,
             report: Report::default(),
             startup_time: None,
         }
@@ -139,6 +142,10 @@ impl<'a> Driver<'a> {
                 None => Outcome::Skipped,
             };
             self.schedule.record_outcome(request, outcome, clock() - start_time);
+            ensure!(
+                self.schedule.reference_max_size != Some(0),
+                "the reference exceeds a limit at size 1; raise --time-limit or --memory-limit"
+            );
         }
         if self.report.counterexample.is_some() {
             source.shrink_counterexample(self)?;
@@ -155,11 +162,19 @@ impl<'a> Driver<'a> {
                 .print_stdout("The saved input violates the constraints, so it is skipped.");
             return Ok(());
         }
+        let size = self.store.load_size()?;
+        let is_above = |max_size: Option<usize>| max_size.is_some() && size > max_size;
+        if is_above(self.max_saved_size) {
+            self.console.print_stdout("The saved input is above --max-size, so it is skipped.");
+            return Ok(());
+        }
         // The reference may have been corrected since the output was saved. But an input with no
         // saved output may be outside the range of the user's reference.
         let is_in_range = saved.expected.is_some() || self.config.spec.is_some();
-        let timeout = if is_in_range { Duration::MAX } else { Duration::ZERO };
-        let expected = self.run_reference(&text, timeout)?.or(saved.expected);
+        let mut expected = None;
+        if is_in_range && !is_above(self.schedule.reference_max_size) {
+            expected = self.run_reference(&text, Duration::MAX)?.or(saved.expected);
+        }
         let test_case = TestCase::new(&text, expected.as_deref());
         let result = self.run_candidate(&test_case, self.config.judge.limits.time)?;
         let status = match result.verdict {
@@ -169,7 +184,8 @@ impl<'a> Driver<'a> {
         };
         self.console.print_stdout(&format!("The saved input {status}."));
         if result.verdict.is_failure() {
-            let mut counterexample = Counterexample::new(test_case, result);
+            let mut counterexample =
+                Counterexample { size, ..Counterexample::new(test_case, result) };
             if self.config.spec.is_none() {
                 let note = format!("If a faulty generator wrote this saved input, delete {file}.");
                 counterexample.notes.push(note);
@@ -208,10 +224,6 @@ impl<'a> Driver<'a> {
         let expected = self.run_reference(&input.text, input.reference_timeout)?;
         let reference_exceeded_limit =
             expected.is_none() && self.reference.is_some() && !input.reference_timeout.is_zero();
-        ensure!(
-            !reference_exceeded_limit || has_failed || self.report.count_passed_inputs() > 0,
-            "the reference exceeds a limit on the first input; raise --time-limit or --memory-limit"
-        );
         let test_case = TestCase::new(&input.text, expected.as_deref());
         let result = self.run_candidate(&test_case, timeout)?;
         let outcome = match result.verdict {
@@ -270,7 +282,7 @@ impl<'a> Driver<'a> {
     /// Keeps the better of the new counterexample and the current one: the more informative verdict,
     /// then the shorter input, then the newer. A new WA, RE or OLE always replaces the saved input.
     fn record_failure(&mut self, input: &StressInput, test_case: TestCase, result: TestResult) {
-        let mut new = Counterexample::new(test_case, result);
+        let mut new = Counterexample { size: input.size, ..Counterexample::new(test_case, result) };
         new.notes.extend(input.origin.iter().map(|origin| format!("Generated with {origin}.")));
         let get_rank = |counterexample: &Counterexample| {
             (counterexample.verdict(), counterexample.test_case.input.len())
@@ -281,7 +293,6 @@ impl<'a> Driver<'a> {
             || self.report.counterexample.as_ref().is_none_or(|old| get_rank(&new) <= get_rank(old))
         {
             self.report.counterexample = Some(new);
-            self.report.counterexample_size = input.size;
             self.report.is_counterexample_saved = false;
         }
     }

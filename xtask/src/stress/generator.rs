@@ -14,10 +14,8 @@ use std::time::Instant;
 
 /// The first sizes may be too small to satisfy the constraints, but not this many inputs.
 const MAX_INVALID_INPUTS: usize = 50;
-/// The number of inputs tried at each smaller size after a failure.
+/// The number of inputs tried at each size up to that of a failure.
 const SHRINK_ROUNDS: u64 = 50;
-/// Each `--seed` has this many generator seeds. Shrinking uses the second half of them.
-const INPUTS_PER_SEED: u64 = 1_000_000;
 
 pub struct GeneratorSource {
     command: CommandLine,
@@ -41,10 +39,16 @@ impl GeneratorSource {
         Ok(normalize_newlines(&run.stdout))
     }
 
-    /// Returns whether the input of `size` for the shrinking `round` fails like the counterexample.
+    /// Returns whether the input of `size` for the shrinking `round` is shorter than the
+    /// counterexample, and fails like it.
     fn reproduces_failure(&mut self, size: usize, round: u64, driver: &mut Driver) -> Result<bool> {
-        let request = driver.schedule.create_request(size, INPUTS_PER_SEED / 2 + round);
+        // The search counts its indices up from 0, so these inputs are new.
+        let request = driver.schedule.create_request(size, u64::MAX - round);
         let Some(input) = self.generate_input(request)? else { return Ok(false) };
+        let counterexample = driver.report.counterexample.as_ref();
+        if counterexample.is_some_and(|found| input.text.len() >= found.test_case.input.len()) {
+            return Ok(false);
+        }
         let result = driver.try_shrunk_input(&input, compute_min_cpu_time(driver))?;
         Ok(matches!(result, ShrinkResult::Reproduced))
     }
@@ -52,8 +56,8 @@ impl GeneratorSource {
 
 impl InputSource for GeneratorSource {
     fn generate_input(&mut self, request: Request) -> Result<Option<StressInput>> {
-        let Request { size, number, reference_timeout, .. } = request;
-        let seed = self.seed.wrapping_mul(INPUTS_PER_SEED).wrapping_add(number);
+        let Request { size, reference_timeout, .. } = request;
+        let seed = request.derive_seed(self.seed);
         let origin = format!("seed {seed} and size {size}");
         let text = self.run_generator(seed, size);
         let text = text.with_context(|| format!("the generator failed with {origin}"))?;
@@ -71,7 +75,12 @@ impl InputSource for GeneratorSource {
     }
 
     fn shrink_counterexample(&mut self, driver: &mut Driver) -> Result<()> {
-        let Some(mut failing_size) = driver.report.counterexample_size else { return Ok(()) };
+        let found = driver
+            .report
+            .counterexample
+            .as_ref()
+            .filter(|_| !driver.report.is_counterexample_saved);
+        let Some(mut failing_size) = found.and_then(|found| found.size) else { return Ok(()) };
         let deadline = Instant::now() + SHRINK_TIMEOUT;
         // Geometric growth skips most sizes, so search for the threshold.
         let mut passing_size = MAX_SMALL_SIZE;
@@ -83,11 +92,10 @@ impl InputSource for GeneratorSource {
             }
         }
         // Such a failure has a threshold, so sampling every smaller size would be futile.
-        if failing_size > MAX_DENSE_SIZE {
-            return Ok(());
-        }
+        let min_size = if failing_size > MAX_DENSE_SIZE { failing_size } else { 1 };
         for round in 1..=SHRINK_ROUNDS {
-            for size in (1..failing_size).take_while(|_| Instant::now() < deadline) {
+            // The failing size is included, since a generator may ignore its size.
+            for size in (min_size..=failing_size).take_while(|_| Instant::now() < deadline) {
                 if self.reproduces_failure(size, round, driver)? {
                     failing_size = size;
                     break;

@@ -20,12 +20,15 @@ use crate::problem_config::{find_solution, require_spec, InputKind, LimitOptions
 use crate::programs::ProgramLoader;
 use crate::runner::run_monitored;
 use crate::workspace::{Profile, Workspace};
-use anyhow::{bail, Result};
+use anyhow::{anyhow, bail, Result};
 use judge::command::CommandLine;
 use judge::run::Program;
 use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
+
+const NO_SOURCE_ADVICE: &str =
+    "With no Rust source, pass the program under test as --candidate, and the reference after --";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -44,7 +47,7 @@ pub struct Arguments {
     /// Reach the generator's size N, and never exceed it
     #[arg(long, value_name = "N", requires = "generator")]
     max_size: Option<NonZeroUsize>,
-    /// Run the reference only up to size N, and the candidate alone above that
+    /// Run the reference only up to size N, and the candidate alone from there to --max-size
     #[arg(long, value_name = "N", requires = "generator")]
     reference_max_size: Option<NonZeroUsize>,
     /// The same seed gives the same inputs
@@ -60,7 +63,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> Result<Status> {
     let name = arguments.problem.as_str();
-    let solution = find_solution(workspace, name, arguments.candidate.is_some())?;
+    let solution = find_solution(workspace, name, arguments.candidate.is_some());
+    let solution = solution.map_err(|error| anyhow!("{error}. {NO_SOURCE_ADVICE}"))?;
     let options = &arguments.limit_options;
     let config = ProblemConfig::load(workspace, &solution, InputKind::Generated, options, console)?;
     let loader = ProgramLoader::new(workspace, console)?;
@@ -104,8 +108,9 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         Box::new(move |input, limits| run_monitored(command.to_command()?, input, limits))
     });
     let store = CounterexampleStore::new(name, &workspace.target_directory);
-    let driver =
+    let mut driver =
         Driver::new(&config, &candidate, reference_program.as_deref(), &store, console, schedule);
+    driver.max_saved_size = arguments.max_size.map(usize::from);
     let mut report = driver.run_search(source.as_mut(), &Instant::now)?;
     if let Some(solver) = reference.filter(|_| config.spec.is_some() && !solution.is_example) {
         report.add_explanation(name, &solver, &store);

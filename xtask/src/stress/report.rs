@@ -3,6 +3,7 @@
 use crate::console::{format_count, format_verdict, Console, Status};
 use crate::counterexample::store::CounterexampleStore;
 use crate::counterexample::Counterexample;
+use crate::programs::{format_unchecked_count, UNCHECKED_NOTE};
 use crate::runner::run_solver;
 use anyhow::{ensure, Result};
 use judge::command::CommandLine;
@@ -21,8 +22,6 @@ pub const MAX_SMALL_INPUT_LENGTH: usize = 256;
 #[derive(Debug, Default)]
 pub struct Report {
     pub counterexample: Option<Counterexample>,
-    /// The size parameter of the counterexample, if this search generated it.
-    pub counterexample_size: Option<usize>,
     /// Whether the counterexample is the input that an earlier search saved.
     pub is_counterexample_saved: bool,
     /// Whether the counterexample passed when it was run again.
@@ -33,6 +32,10 @@ pub struct Report {
     pub duplicate_count: usize,
     /// For the hash of each distinct passed input, whether its output was compared.
     passed_inputs: HashMap<u64, bool>,
+    /// Whether any compared output was not empty.
+    has_output: bool,
+    /// The number of passed inputs that the build with overflow checks did not finish.
+    unchecked_count: usize,
     /// The maximum usage of the passed runs.
     pub max_usage: Usage,
     /// Which inputs were tested, such as `seed 0`.
@@ -50,7 +53,10 @@ impl Report {
     }
 
     pub fn record_pass(&mut self, input: &str, result: &TestResult) {
-        self.passed_inputs.insert(hash_input(input), result.verdict == Verdict::Accepted);
+        let is_compared = result.verdict == Verdict::Accepted;
+        self.passed_inputs.insert(hash_input(input), is_compared);
+        self.has_output |= is_compared && !result.run.stdout.trim().is_empty();
+        self.unchecked_count += usize::from(result.run.build_note == Some(UNCHECKED_NOTE));
         self.max_usage = self.max_usage.max(result.run.usage);
     }
 
@@ -128,6 +134,11 @@ impl Report {
              no expected output",
             format_count(uncompared_count, "output")
         );
+        ensure!(
+            self.has_output,
+            "{summary}\nNothing was verified, since every compared output was empty. A program must \
+             write to stdout, not to a file"
+        );
         if compared_count < MIN_CONVINCING_OUTPUTS {
             summary += &format!("\nSo few outputs are weak evidence. {}", self.format_advice());
         }
@@ -155,7 +166,7 @@ impl Report {
         let details = &self.input_description;
         format!(
             "{inputs} passed ({details}): {compared} compared, {uncompared_count} not compared."
-        )
+        ) + &format_unchecked_count(self.unchecked_count)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Selects the size of each random input. It reads no clock, and is told what each input cost.
 //!
 //! Two activities alternate. *Growth* tries each new size in ascending order, and gets a third of
-//! the time. The rest is shared equally among the sizes so far, so cheap sizes get most of the inputs.
+//! the time. The rest goes to the sizes so far, size n in proportion to 1/n, since most
+//! counterexamples are tiny.
 
 use fastrand::Rng;
 use std::ops::RangeInclusive;
@@ -23,18 +24,25 @@ pub const MAX_SMALL_SIZE: usize = 10;
 const MIN_REFERENCE_TIMEOUT: Duration = Duration::from_secs(1);
 /// A duplicate or invalid input costs its size this many times its time, so such sizes get less.
 const SKIPPED_INPUT_PENALTY: u32 = 10;
-/// Consecutive inputs of one size differ by this in their number, so that few sizes share a number.
-const NUMBER_STRIDE: u64 = 1000;
 
 /// The parameters of one random input.
 #[derive(Clone, Copy, Debug)]
 pub struct Request {
     pub size: usize,
     /// Selects the input among those of its size, whatever the timing of the other sizes.
-    pub number: u64,
+    pub index: u64,
     /// A further limit on the reference's time. Zero runs the candidate alone.
     pub reference_timeout: Duration,
     is_growth: bool,
+}
+
+impl Request {
+    /// Derives the seed of this input from the search's `seed`. It is positive, and fits a C `int`.
+    pub fn derive_seed(&self, seed: u64) -> u64 {
+        let hash = Rng::with_seed(seed).u64(..);
+        let hash = Rng::with_seed(hash ^ self.size as u64).u64(..);
+        Rng::with_seed(hash ^ self.index).u64(1..=i32::MAX as u64)
+    }
 }
 
 /// What testing one input has shown about its size.
@@ -60,10 +68,14 @@ struct Bucket {
 #[derive(Default)]
 pub struct Schedule {
     duration: Duration,
-    /// The size that growth must reach, however long that takes. Exceeded limits lower it.
+    /// The size that growth must reach, however long that takes. A TLE or an MLE lowers it.
     max_size: Option<usize>,
     /// Above this size, the candidate runs alone.
     pub reference_max_size: Option<usize>,
+    /// The largest size at which the reference has finished.
+    max_compared_size: usize,
+    /// The next request, which decides whether the reference has reached the end of its range.
+    retry: Option<Request>,
     /// The buckets in ascending size. Growth is at the last one.
     buckets: Vec<Bucket>,
     pub elapsed_time: Duration,
@@ -80,29 +92,29 @@ impl Schedule {
 
     /// Returns whether growth has reached the maximum size.
     pub fn has_reached_max_size(&self) -> bool {
-        self.max_size.is_some_and(|max_size| self.get_largest_size() >= max_size)
+        self.get_largest_size() >= self.get_size_limit()
     }
 
     pub fn is_finished(&self) -> bool {
         let is_complete = self.max_size.is_none() || self.has_reached_max_size();
-        self.max_size == Some(0)
+        self.get_size_limit() == 0
             || self.elapsed_time >= self.duration && self.has_tested_input && is_complete
     }
 
     /// Returns the request for the next input, or `None` if the schedule is finished.
     pub fn select_request(&mut self) -> Option<Request> {
-        if self.is_finished() {
-            return None;
+        if self.retry.is_some() || self.is_finished() {
+            return self.retry;
         }
         let is_growth = self.advance_growth();
         let bucket = if is_growth { self.buckets.last() } else { self.select_shared_bucket() }?;
         let (start, end) = bucket.sizes.clone().into_inner();
-        let number = end as u64 % NUMBER_STRIDE + bucket.input_count * NUMBER_STRIDE;
-        let end = end.min(self.max_size.unwrap_or(end));
+        let index = bucket.input_count;
+        let end = end.min(self.get_size_limit());
         // Growth, and then every other input, takes the largest size of the bucket.
-        let is_largest = is_growth || bucket.input_count % 2 == 0;
-        let size = if is_largest { end } else { Rng::with_seed(number).usize(start..=end) };
-        let mut request = Request { is_growth, ..self.create_request(size, number) };
+        let is_largest = is_growth || index % 2 == 0;
+        let size = if is_largest { end } else { Rng::with_seed(index).usize(start..=end) };
+        let mut request = Request { is_growth, ..self.create_request(size, index) };
         if is_growth && size > MAX_SMALL_SIZE {
             let remaining_time = (self.duration / GROWTH_DIVISOR).saturating_sub(self.growth_cost);
             let timeout = remaining_time.max(MIN_REFERENCE_TIMEOUT);
@@ -112,10 +124,10 @@ impl Schedule {
     }
 
     /// Returns a request outside the schedule, which still keeps the reference within its range.
-    pub fn create_request(&self, size: usize, number: u64) -> Request {
+    pub fn create_request(&self, size: usize, index: u64) -> Request {
         let reference_timeout =
             if self.has_reference_at(size) { Duration::MAX } else { Duration::ZERO };
-        Request { size, number, reference_timeout, is_growth: false }
+        Request { size, index, reference_timeout, is_growth: false }
     }
 
     /// Records that the input for `request`, from `select_request`, took `time`.
@@ -126,22 +138,36 @@ impl Schedule {
         bucket.input_count += 1;
         bucket.total_time += cost;
         bucket.last_time = cost;
-        if request.is_growth {
-            self.growth_cost += cost;
-        }
         self.has_tested_input |= outcome != Outcome::Skipped;
+        let is_retry = self.retry.take().is_some();
         if outcome == Outcome::CandidateExceededLimit {
             // The search for a wrong answer continues on smaller sizes, with all its remaining time.
             self.max_size = Some(request.size - 1);
             return;
         }
         self.elapsed_time += time;
-        self.total_cost += cost;
-        if outcome == Outcome::ReferenceExceededLimit {
-            self.reference_max_size = Some(request.size - 1);
-            // With no stated maximum, a larger size may be one that the candidate need not solve.
-            self.max_size = self.max_size.or(self.reference_max_size);
+        // One hanging input must not stop growth for the rest of the search.
+        if outcome != Outcome::ReferenceExceededLimit {
+            self.total_cost += cost;
+            self.growth_cost += cost * u32::from(request.is_growth);
         }
+        if outcome == Outcome::Tested && self.has_reference_at(request.size) {
+            self.max_compared_size = self.max_compared_size.max(request.size);
+        } else if is_retry {
+            self.reference_max_size = Some(request.size - 1);
+        } else if outcome == Outcome::ReferenceExceededLimit
+            && request.size > self.max_compared_size
+        {
+            // A short run on another input shows whether the size or the input was the cause.
+            let index = request.index + 1;
+            self.retry =
+                Some(Request { index, reference_timeout: MIN_REFERENCE_TIMEOUT, ..request });
+        }
+    }
+
+    /// With no stated maximum, a size above the reference's may be one that no program need solve.
+    fn get_size_limit(&self) -> usize {
+        self.max_size.or(self.reference_max_size).unwrap_or(usize::MAX)
     }
 
     fn has_reference_at(&self, size: usize) -> bool {
@@ -191,11 +217,11 @@ impl Schedule {
         });
     }
 
-    /// Returns the bucket that will have had the least time after one more input.
+    /// Returns the bucket that will have had the least of its share after one more input.
     fn select_shared_bucket(&self) -> Option<&Bucket> {
-        let max_size = self.max_size.unwrap_or(usize::MAX);
-        let is_eligible = |bucket: &&Bucket| bucket.is_shared && *bucket.sizes.start() <= max_size;
-        let shared = self.buckets.iter().take_while(is_eligible);
-        shared.min_by_key(|bucket| bucket.total_time + bucket.last_time)
+        let is_eligible =
+            |bucket: &&Bucket| bucket.is_shared && *bucket.sizes.start() <= self.get_size_limit();
+        let ranked = self.buckets.iter().take_while(is_eligible).zip(1..);
+        Some(ranked.min_by_key(|(bucket, rank)| (bucket.total_time + bucket.last_time) * *rank)?.0)
     }
 }
