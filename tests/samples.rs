@@ -128,21 +128,19 @@ fn run_samples(
     // A checker may need a sample that is not selected, so it was loaded first.
     sample_set.samples.retain(|sample| filter.selects_sample(solution, sample));
     let tally = comparator.and_then(|comparator| {
-        let checker_advice = comparator.get_checker_advice();
+        let checker_advice = comparator.get_checker_advice(true);
         let judge = Judge { comparator, limits: Limits::DEFAULT };
         sample_set.run_all(&judge, &program, |sample, test_case, result| {
             let test_name = format!("{}::{}", solution.name, sample.name);
-            let outcome = match (result.verdict, checker_advice) {
-                (Verdict::Accepted, _) => Outcome::Passed,
-                (Verdict::NotCompared, Some(advice)) if must_verify => {
-                    Outcome::JudgeError(format!(
-                        "nothing verified the output: {}\n{advice}",
-                        solution.format_samples_advice()
-                    ))
+            let outcome = match result.verdict {
+                Verdict::Accepted => Outcome::Passed,
+                Verdict::NotCompared if must_verify && !checker_advice.is_empty() => {
+                    let advice = solution.format_samples_advice();
+                    Outcome::JudgeError(format!("nothing verified it: {advice}{checker_advice}"))
                 }
-                (Verdict::NotCompared, advice) => {
-                    let reason = advice.unwrap_or("It has no expected output.");
-                    println!("test {test_name} ... ignored, it only ran. {reason}");
+                Verdict::NotCompared => {
+                    let reason = "it ran but has no expected output";
+                    println!("test {test_name} ... ignored, {reason}{checker_advice}");
                     return Ok(());
                 }
                 _ => Outcome::Failed(result.format_failure(test_case)),

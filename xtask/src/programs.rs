@@ -45,12 +45,12 @@ impl<'a> ProgramLoader<'a> {
         input_kind: InputKind,
     ) -> Result<Box<Program<'_>>> {
         let checked_command = self.resolve_command(command, Profile::Checked)?;
-        let program: Box<Program> = match input_kind {
-            InputKind::Samples => Box::new(self.launcher.wrap_command(checked_command)),
-            InputKind::Generated => Box::new(self.launcher.wrap_command_lazily(checked_command)),
+        let program = move |input: &[u8], limits| match input_kind {
+            InputKind::Samples => self.launcher.run_command(&checked_command, input, limits),
+            InputKind::Generated => self.launcher.run_lazily(&checked_command, input, limits),
         };
         if self.find_target_name(command).is_none() {
-            return Ok(program);
+            return Ok(Box::new(program));
         }
         let command = command.clone();
         let release_command = OnceCell::new();

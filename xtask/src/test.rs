@@ -63,13 +63,10 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         Ok(())
     })?;
     let is_checked_build = loader.find_target_name(&command).is_some();
-    let summary = format_summary(&tally, judge.limits, is_checked_build);
-    console.print_stdout(&(summary + &format_unchecked_count(unchecked_count)));
-    if let Some(advice) =
-        judge.comparator.get_checker_advice().filter(|_| tally.unverified_count > 0)
-    {
-        console.print_stdout(advice);
-    }
+    let mut summary = format_summary(&tally, judge.limits, is_checked_build);
+    summary += &format_unchecked_count(unchecked_count);
+    summary += judge.comparator.get_checker_advice(tally.unverified_count > 0);
+    console.print_stdout(&summary);
     if tally.failed_count > 0 {
         return Ok(Status::Failed);
     }

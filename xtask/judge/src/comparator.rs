@@ -59,14 +59,16 @@ impl Comparator {
         }
     }
 
-    /// Returns the advice for an input with no expected output, if this is a checker that takes one.
-    pub fn get_checker_advice(&self) -> Option<&'static str> {
-        let advice =
-            "The checker is not run without an expected output. If it needs none, end the \
-            command in checker.txt with `{input} {output}`, or `{input} {output} {input}` if it \
-            requires a third path.";
-        matches!(self, Comparator::Checker(checker) if checker.takes_expected_output)
-            .then_some(advice)
+    /// Returns a line to append to a summary, if this is a checker that takes an expected output and
+    /// some input `lacks_expected`. Otherwise the result is empty.
+    pub fn get_checker_advice(&self, lacks_expected: bool) -> &'static str {
+        match self {
+            Comparator::Checker(checker) if checker.takes_expected_output && lacks_expected => {
+                "\nThe checker is not run without an expected output. If it needs none, end the \
+                 command in checker.txt with `{input} {output}`."
+            }
+            _ => "",
+        }
     }
 
     fn find_mismatch(&self, expected: &str, actual: &str) -> Option<Mismatch> {

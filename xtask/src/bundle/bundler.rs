@@ -10,39 +10,36 @@ use super::layout::LIBRARIES_MODULE;
 use super::license::format_license_notice;
 use super::relink::relink_solution;
 use super::required_crates::RequiredCrates;
-use super::rustc::{Compiler, Rustc};
+use super::rustc::Rustc;
 use super::text::{get_byte_range, parse, Edits};
 use super::tokens::tokenize;
 use crate::console::Console;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use judge::command::CommandLine;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub struct Bundler {
     crates: Crates,
-    compiler: Compiler,
+    compiler: CommandLine,
     cache: Cache,
 }
 
 pub struct Bundle {
     pub text: String,
-    rustc: Rustc,
-}
-
-impl Bundle {
-    /// Returns the path of the compiled bundle, which exists until `self` is dropped.
-    pub fn executable_path(&self) -> PathBuf {
-        self.rustc.executable_path()
-    }
+    /// Holds the compiled bundle, until it is dropped.
+    pub rustc: Rustc,
 }
 
 impl Bundler {
     /// Creates a bundler for `workspace`. `rustc` is the judge's compiler.
     pub fn new(workspace: &Workspace, rustc: &CommandLine, console: &Console) -> Result<Bundler> {
         let crates = Crates::load(workspace, console)?;
-        let compiler = Compiler::new(rustc, crates.package().edition.as_str())?;
-        Ok(Bundler { crates, compiler, cache: Cache::new(&workspace.target_directory)? })
+        Ok(Bundler {
+            crates,
+            compiler: rustc.clone(),
+            cache: Cache::new(&workspace.target_directory)?,
+        })
     }
 
     /// Bundles the solution `name`, whose root file is `crate_root`. Fails unless the result
@@ -50,7 +47,7 @@ impl Bundler {
     pub fn bundle(&self, name: &str, crate_root: &Path) -> Result<Bundle> {
         let source = flatten(crate_root, Role::Solution, &self.crates.package().cfg_set)?;
         let mut body = relink_solution(&source, &self.crates)?;
-        let rustc = Rustc::new(&self.compiler)?;
+        let rustc = Rustc::new(&self.compiler, self.crates.package().edition.as_str())?;
         let mut required_crates = RequiredCrates::new(&self.crates, &self.cache);
         if required_crates.add_referenced(&body)? {
             let (before, after) = body.split_at(find_libraries_offset(&source, &body)?);
@@ -60,7 +57,7 @@ impl Bundler {
             body =
                 self.render_with_notices(eliminator.add_live_code(draft, &mut required_crates)?)?;
         }
-        let text = add_header(name, &self.compiler.edition, &body);
+        let text = add_header(name, &rustc.edition, &body);
         let compile_result = rustc.build(&text)?;
         if !compile_result.compiles {
             return Err(required_crates.attribute_error(&text, &compile_result));

@@ -51,7 +51,7 @@ impl DeadCodeEliminator<'_> {
 
     /// Returns the libraries of `draft` without their unused items. Fails unless `draft` compiles.
     fn reduce_with_rustc(&self, draft: &Draft, required_crates: &RequiredCrates) -> Result<String> {
-        let key = (draft.render(), &self.rustc.compiler.edition);
+        let key = (draft.render(), &self.rustc.edition);
         self.cache.get_or_compute(&format!("{}.used", self.name), key, || {
             let (draft, compile_result) = check_and_migrate(draft.clone(), self.rustc)?;
             if !compile_result.compiles {

@@ -95,14 +95,19 @@ impl NodeList {
         parent: NodeId,
         span: Option<Span>,
     ) -> NodeId {
-        let module = if kind == Kind::Method { self.0[parent].module } else { parent };
-        let mut node = Node { kind, parent, module, span, ..Node::default() };
+        let mut node = Node { kind, parent, module: parent, span, ..Node::default() };
         if let Some(name) = name {
             node.name = name.to_string();
             node.name_start = get_byte_range(name).start;
         }
         self.0.push(node);
         self.0.len() - 1
+    }
+
+    fn add_method(&mut self, name: &Ident, parent: NodeId, span: Span) -> NodeId {
+        let id = self.add(Kind::Method, Some(name), parent, Some(span));
+        self.0[id].module = self.0[parent].module;
+        id
     }
 
     /// Records the paths, imports and `impl` headers in `code`, which belongs to node `id`.
@@ -134,12 +139,7 @@ impl NodeList {
             }
             Item::Trait(definition) => definition.items.retain(|member| match member {
                 TraitItem::Fn(method) if method.default.is_some() => {
-                    let child = self.add(
-                        Kind::Method,
-                        Some(&method.sig.ident),
-                        id,
-                        Some(get_byte_range(method)),
-                    );
+                    let child = self.add_method(&method.sig.ident, id, get_byte_range(method));
                     self.scan(child, member, |scanner, member| scanner.visit_trait_item(member));
                     false
                 }
@@ -147,12 +147,7 @@ impl NodeList {
             }),
             Item::Impl(block) if block.trait_.is_none() => block.items.retain(|member| {
                 let ImplItem::Fn(method) = member else { return true };
-                let child = self.add(
-                    Kind::Method,
-                    Some(&method.sig.ident),
-                    id,
-                    Some(get_byte_range(method)),
-                );
+                let child = self.add_method(&method.sig.ident, id, get_byte_range(method));
                 self.scan(child, member, |scanner, member| scanner.visit_impl_item(member));
                 false
             }),

@@ -107,21 +107,16 @@ fn bundle_target(
 
     let bundle = bundler.bundle(name, &target.crate_root)?;
     let advice = solution.format_samples_advice();
-    match config.filter(|config| !config.sample_set.samples.is_empty()) {
-        Some(config) => {
-            let tally = test_bundle(&bundle, &config, &Launcher::from_current_executable()?)?;
-            let checker_advice = config.judge.comparator.get_checker_advice();
-            if let Some(checker_advice) = checker_advice.filter(|_| tally.unverified_count > 0) {
-                console.print_stderr(checker_advice);
-            }
-            ensure!(tally.accepted_count > 0, "nothing verified it: {advice}, or pass --no-test");
+    if let Some(config) = config.filter(|config| !config.sample_set.samples.is_empty()) {
+        let tally = test_bundle(&bundle, &config, &Launcher::from_current_executable()?)?;
+        let note = config.judge.comparator.get_checker_advice(tally.unverified_count > 0);
+        if !note.is_empty() {
+            console.print_stderr(note.trim_start());
         }
-        None => {
-            let reason = if arguments.no_test { "--no-test was passed" } else { &advice };
-            console.print_stderr(&format!(
-                "The bundle of {name} compiles, but was not tested: {reason}"
-            ));
-        }
+        ensure!(tally.accepted_count > 0, "nothing verified it: {advice}, or pass --no-test");
+    } else {
+        let reason = if arguments.no_test { "--no-test was passed" } else { &advice };
+        console.print_stderr(&format!("The bundle of {name} was not tested: {reason}"));
     }
     let kilobytes = bundle.text.len().div_ceil(1024);
     for (judge_name, limit) in SOURCE_SIZE_LIMITS {
@@ -147,7 +142,7 @@ pub fn test_bundle<'a>(
     config: &'a ProblemConfig,
     launcher: &Launcher,
 ) -> Result<Tally<'a>> {
-    let program = launcher.wrap_command(CommandLine::from_path(&bundle.executable_path()));
+    let program = launcher.wrap_command(CommandLine::from_path(&bundle.rustc.executable_path()));
     config.sample_set.run_all(&config.judge, &program, |sample, test_case, result| {
         let advice = match result.verdict {
             Verdict::Accepted | Verdict::NotCompared => return Ok(()),

@@ -20,16 +20,10 @@ const PATTERN_LINT: &str = "rust_2024_incompatible_pat";
 pub const MSVC_STACK_OPTION: &str = "-Clink-arg=/STACK:268435456";
 pub const GNU_STACK_OPTION: &str = "-Clink-arg=-Wl,--stack,268435456";
 
-/// The judge's compiler command and edition.
-#[derive(Clone)]
-pub struct Compiler {
+/// The judge's compiler command and edition, with a temporary directory to work in.
+pub struct Rustc {
     command: CommandLine,
     pub edition: String,
-}
-
-/// A compiler with a temporary directory to work in.
-pub struct Rustc {
-    pub compiler: Compiler,
     directory: TempDir,
 }
 
@@ -39,9 +33,9 @@ pub struct CompileResult {
     diagnostics: Vec<Diagnostic>,
 }
 
-impl Compiler {
+impl Rustc {
     /// Adds `-O` and `edition` to `command`, unless it sets them itself.
-    pub fn new(command: &CommandLine, edition: &str) -> Result<Compiler> {
+    pub fn new(command: &CommandLine, edition: &str) -> Result<Rustc> {
         let words = command.0.iter().map(|word| word.to_string_lossy()).collect_vec();
         // An option's value may follow a space or a `=`.
         let parts = words.iter().skip(1).flat_map(|word| word.split('=')).collect_vec();
@@ -54,7 +48,8 @@ impl Compiler {
         if explicit_edition.is_none() {
             command = command.with_argument("--edition").with_argument(edition);
         }
-        Ok(Compiler { command, edition: explicit_edition.unwrap_or(&edition).to_string() })
+        let edition = explicit_edition.unwrap_or(&edition).to_string();
+        Ok(Rustc { command, edition, directory: tempfile::tempdir()? })
     }
 
     /// Returns the option that links a Windows executable with the stack of `.cargo/config.toml`.
@@ -64,21 +59,15 @@ impl Compiler {
         let cfg = run_monitored(rustc, &[], Limits::UNLIMITED)?.stdout;
         Ok(if cfg.contains(r#"target_env="msvc""#) { MSVC_STACK_OPTION } else { GNU_STACK_OPTION })
     }
-}
-
-impl Rustc {
-    pub fn new(compiler: &Compiler) -> Result<Rustc> {
-        Ok(Rustc { compiler: compiler.clone(), directory: tempfile::tempdir()? })
-    }
 
     /// Compiles `text` to `executable_path()` with the judge's compiler. Fails if that depends on a
     /// file or an environment variable.
     pub fn build(&self, text: &str) -> Result<CompileResult> {
         let mut options = vec!["--emit=link,dep-info"];
         if cfg!(windows) {
-            options.push(self.compiler.query_stack_option()?);
+            options.push(self.query_stack_option()?);
         }
-        let compile_result = self.invoke(text, &self.compiler.command, &options)?;
+        let compile_result = self.invoke(text, &self.command, &options)?;
         if !compile_result.compiles {
             return Ok(compile_result);
         }
@@ -104,7 +93,7 @@ impl Rustc {
     /// Type-checks `text` with the local compiler, so that a judge's older one never sees code that
     /// will be removed.
     pub fn check(&self, text: &str) -> Result<CompileResult> {
-        let local = CommandLine::parse("rustc -O --edition")?.with_argument(&self.compiler.edition);
+        let local = CommandLine::parse("rustc -O --edition")?.with_argument(&self.edition);
         self.invoke(text, &local, &["--emit=metadata", "-Aunused", "-W", PATTERN_LINT])
     }
 

@@ -46,19 +46,15 @@ impl Launcher {
         move |input, limits| self.run_command(&command, input, limits)
     }
 
-    /// Like [`Launcher::wrap_command`], but for many short runs, whose time the launcher would
-    /// double. It is used only if xtask's own peak memory could decide a verdict, or is high.
-    pub fn wrap_command_lazily(
-        &self,
-        command: CommandLine,
-    ) -> impl Fn(&[u8], Limits) -> Result<Run> + '_ {
-        move |input, limits| match read_inherited_memory() {
-            // Half of the limit is a margin for what xtask allocates before the program starts.
-            Some(memory) if memory <= MAX_INEXACT_MEMORY.min(limits.memory / 2) => {
-                run_monitored(command.to_command()?, input, limits)
-            }
-            _ => self.run_command(&command, input, limits),
+    /// Like [`Launcher::run_command`], but for many short runs, whose time the launcher would double.
+    /// It is used only if xtask's own peak memory is high, or could decide a verdict.
+    pub fn run_lazily(&self, command: &CommandLine, input: &[u8], limits: Limits) -> Result<Run> {
+        // Half of the limit is a margin for what xtask allocates before the program starts.
+        let max_memory = MAX_INEXACT_MEMORY.min(limits.memory / 2);
+        if read_inherited_memory().is_some_and(|memory| memory <= max_memory) {
+            return run_monitored(command.to_command()?, input, limits);
         }
+        self.run_command(command, input, limits)
     }
 
     pub fn run_command(&self, command: &CommandLine, input: &[u8], limits: Limits) -> Result<Run> {

@@ -2,9 +2,9 @@
 
 use judge::limits::Usage;
 use std::collections::HashMap;
+use std::fs;
 use std::process::Child;
 use std::time::{Duration, Instant};
-use std::{env, fs};
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 /// A program counts as idle until it has been active for this long. A blocked program still uses a
@@ -49,20 +49,22 @@ impl Monitor {
     /// Takes a sample, and updates `usage` and the idle time.
     pub fn poll(&mut self) {
         let mut sample = Usage::default();
-        let mut has_runnable_process = false;
         let process_tree = list_process_tree(self.system.get_or_insert_default(), self.root_pid);
         for process in &process_tree {
             let own_cpu_time = Duration::from_millis(process.accumulated_cpu_time());
             self.own_cpu_times.insert(process.pid(), own_cpu_time);
             sample.memory = sample.memory.max(process.memory());
-            has_runnable_process |= is_runnable(process.status(), env::consts::OS);
         }
-        // Only Linux reports the time of reaped children. Elsewhere the sampled ones are counted.
-        let read_stat =
-            |process: &&Process| fs::read_to_string(format!("/proc/{}/stat", process.pid()));
-        let linux_processes = process_tree.iter().filter(|_| cfg!(target_os = "linux"));
-        let tree_cpu_time = sum_cpu_times(linux_processes.flat_map(read_stat));
-        sample.cpu_time = tree_cpu_time.max(self.own_cpu_times.values().sum());
+        sample.cpu_time = self.own_cpu_times.values().sum();
+        let mut has_runnable_process = false;
+        // Only Linux reports the time of reaped children, and whether a process is blocked.
+        if cfg!(target_os = "linux") {
+            let paths = process_tree.iter().map(|process| format!("/proc/{}/stat", process.pid()));
+            sample.cpu_time =
+                sample.cpu_time.max(sum_cpu_times(paths.flat_map(fs::read_to_string)));
+            has_runnable_process =
+                process_tree.iter().any(|process| process.status() == ProcessStatus::Run);
+        }
 
         let new_cpu_time = sample.cpu_time.saturating_sub(self.usage.cpu_time);
         self.active_time +=
@@ -80,12 +82,6 @@ impl Monitor {
             process.kill();
         }
     }
-}
-
-/// Returns whether a process with `status` is running or waiting for a CPU. Outside Linux, sysinfo
-/// reports a blocked process as running too.
-pub fn is_runnable(status: ProcessStatus, os_name: &str) -> bool {
-    os_name == "linux" && status == ProcessStatus::Run
 }
 
 /// Returns the process `root_pid` and its descendants, each parent before its children.

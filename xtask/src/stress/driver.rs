@@ -67,41 +67,18 @@ pub enum ShrinkResult {
 
 pub struct Driver<'a> {
     pub config: &'a ProblemConfig,
-    candidate: &'a Program<'a>,
-    reference: Option<&'a Program<'a>>,
-    store: &'a CounterexampleStore,
-    console: &'a Console,
+    pub candidate: &'a Program<'a>,
+    pub reference: Option<&'a Program<'a>>,
+    pub store: &'a CounterexampleStore,
+    pub console: &'a Console,
     pub schedule: Schedule,
     /// The value of `--max-size`, above which a saved input is skipped.
     pub max_saved_size: Option<usize>,
     /// Holds the best counterexample at all times, so that Ctrl-C loses nothing.
     pub report: Report,
-    /// The minimum CPU time of any successful run of the candidate.
-    startup_time: Option<Duration>,
 }
 
-impl<'a> Driver<'a> {
-    pub fn new(
-        config: &'a ProblemConfig,
-        candidate: &'a Program<'a>,
-        reference: Option<&'a Program<'a>>,
-        store: &'a CounterexampleStore,
-        console: &'a Console,
-        schedule: Schedule,
-    ) -> Driver<'a> {
-        Driver {
-            config,
-            candidate,
-            reference,
-            store,
-            console,
-            schedule,
-            max_saved_size: None,
-            report: Report::default(),
-            startup_time: None,
-        }
-    }
-
+impl Driver<'_> {
     /// Tests the inputs of `source`. Fails on a judge error, unless there is a counterexample.
     pub fn run_search(mut self, source: &mut dyn InputSource, clock: Clock) -> Result<Report> {
         match self.run_phases(source, clock) {
@@ -215,8 +192,8 @@ impl<'a> Driver<'a> {
             return Ok(Outcome::Skipped);
         }
         let time_limit = self.config.judge.limits.time;
-        let slow_time =
-            SLOW_RUN_FACTOR * self.startup_time.unwrap_or(DEFAULT_STARTUP_TIME) + SLOW_RUN_MARGIN;
+        let slow_time = SLOW_RUN_FACTOR * self.report.startup_time.unwrap_or(DEFAULT_STARTUP_TIME)
+            + SLOW_RUN_MARGIN;
         // After a failure the command fails anyway, so only fast runs are worth waiting for.
         let has_failed = self.report.counterexample.is_some();
         let timeout = if has_failed { slow_time.min(time_limit) } else { time_limit };
@@ -274,7 +251,8 @@ impl<'a> Driver<'a> {
         let result = self.config.judge.run_test(&candidate, test_case)?;
         if result.run.is_success() {
             let cpu_time = result.run.usage.cpu_time;
-            self.startup_time = Some(self.startup_time.unwrap_or(cpu_time).min(cpu_time));
+            let startup_time = self.report.startup_time.get_or_insert(cpu_time);
+            *startup_time = cpu_time.min(*startup_time);
         }
         Ok(result)
     }
@@ -313,7 +291,7 @@ impl<'a> Driver<'a> {
         let cpu_time = result.run.usage.cpu_time;
         let has_margin = cpu_time >= min_cpu_time || !result.run.is_success();
         if !has_margin || Some(result.verdict) != self.report.verdict() {
-            let startup_time = self.startup_time.unwrap_or_default();
+            let startup_time = self.report.startup_time.unwrap_or_default();
             return Ok(ShrinkResult::NotReproduced(cpu_time.saturating_sub(startup_time)));
         }
         self.record_failure(input, test_case, result);

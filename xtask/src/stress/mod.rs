@@ -13,6 +13,7 @@ mod shrink;
 use self::builtin::{BuiltinSource, SCALES};
 use self::driver::{Driver, InputSource};
 use self::generator::GeneratorSource;
+use self::report::Report;
 use self::schedule::Schedule;
 use crate::console::{Console, Status};
 use crate::counterexample::store::CounterexampleStore;
@@ -90,15 +91,11 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
     };
     let mut schedule = Schedule::new(Duration::from_secs(arguments.seconds.into()), max_size);
     schedule.reference_max_size = arguments.reference_max_size.map(usize::from);
+    let advice = config.judge.comparator.get_checker_advice(reference.is_none());
     console.print_stdout(&match &reference {
         Some(reference) => format!("Testing `{candidate}` against the reference `{reference}`."),
-        None => format!("Testing `{candidate}` with no reference."),
+        None => format!("Testing `{candidate}` with no reference.{advice}"),
     });
-    if let Some(advice) =
-        config.judge.comparator.get_checker_advice().filter(|_| reference.is_none())
-    {
-        console.print_stdout(advice);
-    }
 
     let candidate = loader.load_program(&candidate, InputKind::Generated)?;
     // The reference gets no verdict, so it needs neither the launcher nor a release build.
@@ -108,9 +105,16 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         Box::new(move |input, limits| run_monitored(command.to_command()?, input, limits))
     });
     let store = CounterexampleStore::new(name, &workspace.target_directory);
-    let mut driver =
-        Driver::new(&config, &candidate, reference_program.as_deref(), &store, console, schedule);
-    driver.max_saved_size = arguments.max_size.map(usize::from);
+    let driver = Driver {
+        config: &config,
+        candidate: &candidate,
+        reference: reference_program.as_deref(),
+        store: &store,
+        console,
+        schedule,
+        max_saved_size: arguments.max_size.map(usize::from),
+        report: Report::default(),
+    };
     let mut report = driver.run_search(source.as_mut(), &Instant::now)?;
     if let Some(solver) = reference.filter(|_| config.spec.is_some() && !solution.is_example) {
         report.add_explanation(name, &solver, &store);

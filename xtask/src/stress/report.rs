@@ -36,6 +36,8 @@ pub struct Report {
     has_output: bool,
     /// The number of passed inputs that the build with overflow checks did not finish.
     unchecked_count: usize,
+    /// The minimum CPU time of any successful run of the candidate.
+    pub startup_time: Option<Duration>,
     /// The maximum usage of the passed runs.
     pub max_usage: Usage,
     /// Which inputs were tested, such as `seed 0`.
@@ -124,10 +126,7 @@ impl Report {
         judge.comparator.ensure_can_reject()?;
         let compared_count = self.count_compared_outputs();
         let uncompared_count = self.count_passed_inputs() - compared_count;
-        if let Some(advice) = judge.comparator.get_checker_advice().filter(|_| uncompared_count > 0)
-        {
-            summary += &format!("\n{advice}");
-        }
+        summary += judge.comparator.get_checker_advice(uncompared_count > 0);
         ensure!(
             compared_count > 0,
             "{summary}\nNothing verified {}. Pass a reference after --, or use a checker that needs \
