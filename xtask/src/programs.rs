@@ -6,7 +6,7 @@ use crate::runner::launcher::Launcher;
 use crate::workspace::{list_executables, run_build, Profile, Workspace};
 use anyhow::{bail, Context, Result};
 use judge::command::CommandLine;
-use judge::limits::Limits;
+use judge::limits::{Limits, Usage};
 use judge::run::{Program, Run, Termination};
 use judge::verdict::Verdict;
 use std::cell::OnceCell;
@@ -16,10 +16,10 @@ use std::time::Duration;
 /// The checked build gets this much time beyond the limit to reach an overflow. The checks can slow
 /// a loop by 35x, but a `debug_assert!` can slow it without bound.
 const OVERFLOW_CHECK_TIME: Duration = Duration::from_secs(10);
-/// A rerun repeats a TLE or an MLE if it uses more than these fractions of the limits. The time
+/// A rerun repeats a TLE or an MLE if it uses more than these percentages of the limits. The time
 /// varies much more between runs than the memory does.
-const MIN_REPEATED_TIME: f64 = 0.5;
-const MIN_REPEATED_MEMORY: f64 = 0.9;
+const REPEAT_TIME_PERCENT: u32 = 50;
+const REPEAT_MEMORY_PERCENT: u64 = 90;
 /// The build note of a run that may hide an overflow.
 pub const UNCHECKED_NOTE: &str =
     "measured on the release build; the build with overflow checks did not finish";
@@ -134,13 +134,10 @@ pub fn run_both_builds(
     if !rerun.is_success() && !exceeds_limit(&rerun, extended_limits) {
         return Ok(rerun);
     }
+    let Usage { cpu_time, memory } = rerun.usage;
     let has_repeated = match Verdict::from_run(&first_run, limits) {
-        Some(Verdict::TimeLimitExceeded) => {
-            rerun.usage.cpu_time > limits.time.mul_f64(MIN_REPEATED_TIME)
-        }
-        Some(Verdict::MemoryLimitExceeded) => {
-            rerun.usage.memory as f64 > limits.memory as f64 * MIN_REPEATED_MEMORY
-        }
+        Some(Verdict::TimeLimitExceeded) => cpu_time * 100 > limits.time * REPEAT_TIME_PERCENT,
+        Some(Verdict::MemoryLimitExceeded) => memory * 100 > limits.memory * REPEAT_MEMORY_PERCENT,
         failure => Verdict::from_run(&rerun, limits) == failure,
     };
     if !has_repeated {

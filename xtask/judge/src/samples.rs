@@ -192,38 +192,30 @@ fn list_misnamed_file_errors(
 ) -> Vec<String> {
     let get_name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_string();
     let sample_file_names = Vec::from_iter(sample_paths.iter().map(|path| get_name(path)));
-    let mut misnamed_samples = Vec::new();
-    let mut misnamed_configs = Vec::new();
-    for file in other_files {
-        let misnamed_files = match classify_file(file) {
-            FileRole::MisnamedSample => &mut misnamed_samples,
-            FileRole::MisnamedConfig => &mut misnamed_configs,
-            _ => continue,
-        };
+    let is_exempt = |file: &str| {
         let path = directory.join(file);
-        let file_name = get_name(&path);
         // Editors and file managers derive names such as `#1.in#` and `1.in:Zone.Identifier`.
-        let is_derived = sample_file_names.iter().any(|name| contains_name(&file_name, name));
+        let is_derived = sample_file_names.iter().any(|name| contains_name(&get_name(&path), name));
         // A compiled checker or a script often has no extension.
-        let is_program = has_signature(&path, &[&BINARY_SIGNATURES[..], &TEXT_SIGNATURES].concat());
-        if !is_derived && !is_program {
-            misnamed_files.push(file.as_str());
-        }
-    }
+        is_derived || has_signature(&path, &[&BINARY_SIGNATURES[..], &TEXT_SIGNATURES].concat())
+    };
+    let list_misnamed = |role: FileRole| {
+        let files =
+            other_files.iter().filter(|file| classify_file(file) == role && !is_exempt(file));
+        Some(Vec::from_iter(files.cloned()).join(", ")).filter(|names| !names.is_empty())
+    };
     let directory = format_relative_path(directory);
     let mut errors = Vec::new();
-    if !misnamed_samples.is_empty() {
+    if let Some(names) = list_misnamed(FileRole::MisnamedSample) {
         errors.push(format!(
-            "misnamed test data in {directory}: {}. A sample must be named <name>.in, with \
-             <name>.out or <name>.ans. Rename each file, or move it out of the directory",
-            misnamed_samples.join(", ")
+            "misnamed test data in {directory}: {names}. A sample must be named <name>.in, with \
+             <name>.out or <name>.ans. Rename each file, or move it out of the directory"
         ));
     }
-    if !misnamed_configs.is_empty() {
+    if let Some(names) = list_misnamed(FileRole::MisnamedConfig) {
         errors.push(format!(
-            "misnamed configuration in {directory}: {}. It must be named {LIMITS_FILE}, \
-             {TOLERANCE_FILE} or {CHECKER_FILE}, directly in that directory. Rename or move each file",
-            misnamed_configs.join(", ")
+            "misnamed configuration in {directory}: {names}. It must be named {LIMITS_FILE}, \
+             {TOLERANCE_FILE} or {CHECKER_FILE}, directly in that directory. Rename or move each file"
         ));
     }
     errors

@@ -8,7 +8,7 @@ use crate::console::{Console, Status};
 use crate::counterexample::store::CounterexampleStore;
 use crate::problem_config::{require_spec, InputKind, LimitOptions, ProblemConfig};
 use crate::programs::ProgramLoader;
-use crate::workspace::{Profile, Workspace};
+use crate::workspace::{Profile, Target, Workspace};
 use anyhow::Result;
 use judge::command::CommandLine;
 use judge::run::Program;
@@ -38,17 +38,12 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
         let command = loader.resolve_command(command, Profile::Release)?;
         anyhow::Ok(Box::new(loader.launcher.wrap_command(command)) as Box<Program>)
     };
-    for (index, target) in targets.into_iter().enumerate() {
-        let name = &target.solution.name;
+    for (index, Target { solution, .. }) in targets.into_iter().enumerate() {
+        let name = &solution.name;
         let spec = require_spec(name)?;
         let options = &arguments.limit_options;
-        let config = ProblemConfig::load(
-            workspace,
-            &target.solution,
-            InputKind::Generated,
-            options,
-            console,
-        )?;
+        let config =
+            ProblemConfig::load(workspace, solution, InputKind::Generated, options, console)?;
         let solver =
             CommandLine::from_path(&workspace.build_target(name, Profile::Release, console)?);
         let plain_command = Some(CommandLine(vec![format!("plain_{name}").into()]));

@@ -98,19 +98,16 @@ impl Benchmark<'_> {
         if workload.is_valid {
             cells.push((self.judge.limits.time.as_secs_f64() * 1000.0).round().to_string());
             cells.push(self.format_plain_cell(&test_cases)?);
-            match self
-                .candidate
-                .map(|program| self.measure_median_time(program, &test_cases))
-                .transpose()?
-            {
-                None => {}
-                Some(Ok(time)) => {
-                    cells.push(format_milliseconds(time));
-                    cells.push(format!("{:.2}x", time.div_duration_f64(solver_time)));
-                }
-                Some(Err(failure)) => {
-                    cells.push(failure.verdict().abbreviation().to_string());
-                    counterexample = Some(*failure);
+            if let Some(candidate) = self.candidate {
+                match self.measure_median_time(candidate, &test_cases)? {
+                    Ok(time) => {
+                        cells.push(format_milliseconds(time));
+                        cells.push(format!("{:.2}x", time.div_duration_f64(solver_time)));
+                    }
+                    Err(failure) => {
+                        cells.push(failure.verdict().abbreviation().to_string());
+                        counterexample = Some(*failure);
+                    }
                 }
             }
         } else {
@@ -142,7 +139,7 @@ impl Benchmark<'_> {
             let timing = measure_min_time(|| {
                 let result = self.judge.run_test(program, test_case)?;
                 Ok(match result.verdict.is_failure() {
-                    true => Err(Box::new(Counterexample::new(test_case.clone(), result))),
+                    true => Err(Box::new(Counterexample::new(test_case.clone(), result, None))),
                     false => Ok(result.run.wall_time),
                 })
             })?;

@@ -15,10 +15,6 @@ const FALSE: &str = "any()";
 pub struct CfgSet(pub Vec<String>);
 
 impl CfgSet {
-    pub fn with_features(features: &[String]) -> CfgSet {
-        CfgSet(features.iter().map(|feature| format!("feature={feature:?}")).collect())
-    }
-
     /// Replaces each feature and each option of this set in `text` by a constant predicate. It
     /// works on tokens, so it also covers `cfg!` and the bodies of macros.
     pub fn resolve(&self, text: &str) -> Result<String> {

@@ -92,11 +92,12 @@ impl Crates {
 
 impl Crate {
     fn new(name: &str, package: &Package, artifact: &Artifact, messages: &[Message]) -> Crate {
+        let features = artifact.features.iter().map(|feature| format!("feature={feature:?}"));
         let is_own_package = package.name == "bitsolve";
         let mut library = Crate {
             name: name.to_string(),
             title: format!("Part of the crate {} {}", package.name, package.version),
-            cfg_set: CfgSet::with_features(&artifact.features),
+            cfg_set: CfgSet(features.collect()),
             dependencies: BTreeMap::new(),
             edition: artifact.target.edition,
             crate_root: artifact.target.src_path.clone().into(),

@@ -15,7 +15,6 @@ pub fn find_attribute<'a>(attributes: &'a [Attribute], name: &str) -> Option<&'a
 pub struct Declarations<'a> {
     pub extern_crates: Vec<&'a ItemExternCrate>,
     pub exported_macros: Vec<(String, &'a ItemMacro)>,
-    pub exported_macro_spans: Vec<Span>,
     pub local_macros: BTreeSet<String>,
     /// Each name that a block declares and that can start a path, with the span of the block.
     pub local_types: Vec<(String, Span)>,
@@ -40,7 +39,6 @@ impl<'a> Visit<'a> for Declarations<'a> {
         let Some(name) = item.ident.as_ref().map(ToString::to_string) else { return };
         if find_attribute(&item.attrs, "macro_export").is_some() {
             self.exported_macros.push((name, item));
-            self.exported_macro_spans.push(get_byte_range(item));
         } else {
             self.local_macros.insert(name);
         }

@@ -149,16 +149,14 @@ impl Linker<'_> {
     /// Rewrites `crate` to the module of `library`, which also keeps `pub(crate)` items private.
     fn redirect_keyword_crate(&mut self, tokens: &[Token], library: &Crate) {
         let path = format_module_path(&library.name);
+        let macros = self.declarations.exported_macros.iter();
+        let macro_spans = Vec::from_iter(macros.map(|(_, item)| get_byte_range(item)));
         for (index, token) in tokens.iter().enumerate().filter(|(_, token)| token.text == "crate") {
             let before = tokens[index.saturating_sub(1)].text;
             let after = tokens.get(index + 1).map_or("", |token| token.text);
             // In an exported macro, `crate` without `$` refers to the calling crate.
-            let refers_to_caller = before != "$"
-                && self
-                    .declarations
-                    .exported_macro_spans
-                    .iter()
-                    .any(|span| span.contains(&token.span.start));
+            let refers_to_caller =
+                before != "$" && macro_spans.iter().any(|span| span.contains(&token.span.start));
             if before == "extern" || refers_to_caller {
                 continue;
             }
@@ -178,13 +176,9 @@ impl Linker<'_> {
     }
 
     fn find_macro_path(&self, name: &str) -> Option<String> {
-        let is_local = self.declarations.local_macros.contains(name)
-            || self.library.is_none()
-                && self
-                    .declarations
-                    .exported_macros
-                    .iter()
-                    .any(|(macro_name, _)| macro_name == name);
+        let Declarations { local_macros, exported_macros, .. } = self.declarations;
+        let is_exported = exported_macros.iter().any(|(macro_name, _)| macro_name == name);
+        let is_local = local_macros.contains(name) || self.library.is_none() && is_exported;
         self.macros.get(name).filter(|_| !is_local).cloned()
     }
 

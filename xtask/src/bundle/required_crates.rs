@@ -4,10 +4,10 @@
 use super::cache::Cache;
 use super::crates::Crates;
 use super::flatten::ensure_size_limit;
+use super::items::parse_nodes;
 use super::layout::{find_crate_references, LIBRARIES_MODULE};
 use super::relink::relink_library;
 use super::rustc::CompileResult;
-use super::text::{get_byte_range, parse};
 use anyhow::{anyhow, Result};
 use std::collections::BTreeMap;
 
@@ -105,16 +105,9 @@ impl<'a> RequiredCrates<'a> {
 
 /// Returns the name of the library whose module contains the offset `byte` of the bundle `text`.
 fn find_library_at(text: &str, byte: usize) -> Option<String> {
-    let find_enclosing_module = |items: Vec<syn::Item>| match items
-        .into_iter()
-        .find(|item| get_byte_range(item).contains(&byte))?
-    {
-        syn::Item::Mod(module) => Some(module),
-        _ => None,
-    };
-    let libraries = find_enclosing_module(parse::<syn::File>(text).ok()?.items)?;
-    let library = find_enclosing_module(
-        libraries.content.filter(|_| libraries.ident == LIBRARIES_MODULE)?.1,
-    )?;
-    Some(library.ident.to_string())
+    let nodes = parse_nodes(text).ok()?;
+    let mut libraries = nodes.iter().filter(|node| nodes[node.parent].name == LIBRARIES_MODULE);
+    let library =
+        libraries.find(|node| node.span.as_ref().is_some_and(|span| span.contains(&byte)));
+    Some(library?.name.clone())
 }

@@ -20,8 +20,8 @@ pub struct Counterexample {
 }
 
 impl Counterexample {
-    pub fn new(test_case: TestCase, result: TestResult) -> Counterexample {
-        Counterexample { test_case, result, size: None, notes: Vec::new() }
+    pub fn new(test_case: TestCase, result: TestResult, size: Option<usize>) -> Counterexample {
+        Counterexample { test_case, result, size, notes: Vec::new() }
     }
 
     pub fn verdict(&self) -> Verdict {

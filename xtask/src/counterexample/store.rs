@@ -78,11 +78,11 @@ impl CounterexampleStore {
     fn write(&self, test_case: &TestCase, size: Option<usize>) -> Result<Option<PathBuf>> {
         let latest_path = &self.latest_path;
         // Every text must be on the disk before any existing file moves.
+        let write_text = |text: String| write_temp_file(latest_path, text);
         let input_file = Some(write_temp_file(latest_path, &test_case.input)?);
-        let expected = test_case.expected.as_ref();
-        let expected_file = expected.map(|text| write_temp_file(latest_path, text)).transpose()?;
-        let size_file =
-            size.map(|size| write_temp_file(latest_path, format!("{size}\n"))).transpose()?;
+        let expected_file = test_case.expected.clone().map(write_text).transpose()?;
+        let size_file = size.map(|size| write_text(format!("{size}\n"))).transpose()?;
+        let temp_files = [input_file, expected_file, size_file];
         let is_superseded = self.load_latest().ok().flatten().is_some_and(|previous| {
             previous.input == test_case.input
                 && (previous.expected.is_none() || previous.expected == test_case.expected)
@@ -93,8 +93,7 @@ impl CounterexampleStore {
             let mut paths = (1..).map(|number| self.history_directory.join(format!("{number}.in")));
             moved_path = paths.find(|path| !is_occupied(path));
         }
-        for (extension, temp_file) in EXTENSIONS.iter().zip([input_file, expected_file, size_file])
-        {
+        for (extension, temp_file) in EXTENSIONS.iter().zip(temp_files) {
             let path = latest_path.with_extension(extension);
             if let Some(moved_path) = moved_path.as_ref().filter(|_| path.exists()) {
                 fs::rename(&path, moved_path.with_extension(extension))?;

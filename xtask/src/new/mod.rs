@@ -92,10 +92,8 @@ pub fn run(arguments: &Arguments, workspace: &Workspace, console: &Console) -> R
 }
 
 fn read_source(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path);
-    Ok(normalize_newlines(
-        &text.with_context(|| format!("cannot read {}", format_relative_path(path)))?,
-    ))
+    let format_error = || format!("cannot read {}", format_relative_path(path));
+    Ok(normalize_newlines(&fs::read_to_string(path).with_context(format_error)?))
 }
 
 /// Writes `text` to `path`, which must not exist.

@@ -161,8 +161,7 @@ impl Driver<'_> {
         };
         self.console.print_stdout(&format!("The saved input {status}."));
         if result.verdict.is_failure() {
-            let mut counterexample =
-                Counterexample { size, ..Counterexample::new(test_case, result) };
+            let mut counterexample = Counterexample::new(test_case, result, size);
             if self.config.spec.is_none() {
                 let note = format!("If a faulty generator wrote this saved input, delete {file}.");
                 counterexample.notes.push(note);
@@ -260,7 +259,7 @@ impl Driver<'_> {
     /// Keeps the better of the new counterexample and the current one: the more informative verdict,
     /// then the shorter input, then the newer. A new WA, RE or OLE always replaces the saved input.
     fn record_failure(&mut self, input: &StressInput, test_case: TestCase, result: TestResult) {
-        let mut new = Counterexample { size: input.size, ..Counterexample::new(test_case, result) };
+        let mut new = Counterexample::new(test_case, result, input.size);
         new.notes.extend(input.origin.iter().map(|origin| format!("Generated with {origin}.")));
         let get_rank = |counterexample: &Counterexample| {
             (counterexample.verdict(), counterexample.test_case.input.len())

@@ -58,8 +58,6 @@ pub enum Outcome {
 /// One size, or a range of large sizes, with the cost of its inputs.
 struct Bucket {
     sizes: RangeInclusive<usize>,
-    /// Whether it gets a share of the time after growth has left it.
-    is_shared: bool,
     input_count: u64,
     total_time: Duration,
     last_time: Duration,
@@ -209,8 +207,6 @@ impl Schedule {
         }
         self.buckets.push(Bucket {
             sizes: start..=end,
-            // Without a maximum there are hundreds of sizes, which would starve the small ones.
-            is_shared: is_dense || self.max_size.is_some(),
             input_count: 0,
             total_time: Duration::ZERO,
             last_time: Duration::ZERO,
@@ -219,8 +215,7 @@ impl Schedule {
 
     /// Returns the bucket that will have had the least of its share after one more input.
     fn select_shared_bucket(&self) -> Option<&Bucket> {
-        let is_eligible =
-            |bucket: &&Bucket| bucket.is_shared && *bucket.sizes.start() <= self.get_size_limit();
+        let is_eligible = |bucket: &&Bucket| *bucket.sizes.start() <= self.get_size_limit();
         let ranked = self.buckets.iter().take_while(is_eligible).zip(1..);
         Some(ranked.min_by_key(|(bucket, rank)| (bucket.total_time + bucket.last_time) * *rank)?.0)
     }

@@ -41,7 +41,7 @@ fn compile_program(compiler: CommandLine, source: &Path) -> Result<(CommandLine,
 /// Calls `check` on the bundler's own build of `bundle`, and on the build of each additional
 /// compiler whose command contains `filter`.
 pub fn check_each_build(bundle: &Bundle, filter: &str, check: impl Fn(&CommandLine)) -> Result<()> {
-    check(&CommandLine::from_path(&bundle.executable_path()));
+    check(&CommandLine::from_path(&bundle.rustc.executable_path()));
     let source = create_directory(&[("bundle.rs", &bundle.text)]);
     let compilers = env::var("BUNDLE_COMPILERS").unwrap_or_default();
     for compiler in compilers.split_terminator(';').filter(|compiler| compiler.contains(filter)) {

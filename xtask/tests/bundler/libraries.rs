@@ -322,7 +322,7 @@ fn edition_is_that_of_the_package() -> Result<()> {
     );
     let bundle = bundle_target(&directory, "a")?;
     assert!(bundle.text.contains("--edition 2024 a.rs"));
-    assert_eq!(capture_output(&CommandLine::from_path(&bundle.executable_path()), "").1, "1");
+    assert_eq!(capture_output(&CommandLine::from_path(&bundle.rustc.executable_path()), "").1, "1");
     Ok(())
 }
 
@@ -379,7 +379,7 @@ pub fn public_crates_are_bundled() -> Result<()> {
             Workspace::locate(directory.path())?.build_target(name, Profile::Checked, &CONSOLE)?;
         // These crates may need a newer compiler than the crate's own solutions do.
         let bundle = bundle_target(&directory, name)?;
-        for program in [cargo_build, bundle.executable_path()] {
+        for program in [cargo_build, bundle.rustc.executable_path()] {
             assert_eq!(capture_output(&CommandLine::from_path(&program), "").1, expected, "{name}");
         }
         assert!(

@@ -32,7 +32,7 @@ pub const TESTS: &[(&str, Test)] = &[
 
 fn run_bundle(files: Files, input: &str) -> Result<String> {
     let bundle = bundle_files(files)?;
-    Ok(capture_output(&CommandLine::from_path(&bundle.executable_path()), input).1)
+    Ok(capture_output(&CommandLine::from_path(&bundle.rustc.executable_path()), input).1)
 }
 
 fn only_test_code_is_removed() -> Result<()> {
@@ -150,7 +150,10 @@ fn whole_itertools_compiles_if_reachability_fails() -> Result<()> {
         fn main() { print!(\"{:?}\", call!(tools interleave).last()); }";
     let bundle = bundle_files(&[("main.rs", main)])?;
     assert!(bundle.text.contains("mod ziptuple"), "expected the libraries to be included whole");
-    assert_eq!(capture_output(&CommandLine::from_path(&bundle.executable_path()), "").1, "Some(8)");
+    assert_eq!(
+        capture_output(&CommandLine::from_path(&bundle.rustc.executable_path()), "").1,
+        "Some(8)"
+    );
     check_with_options(&bundle, "--edition=2024")
 }
 
@@ -178,7 +181,7 @@ fn itertools_is_bundled_for_edition_2024() -> Result<()> {
     let directory = create_directory(&[("main.rs", main)]);
     let bundler = create_bundler(&WORKSPACE, "rustc --edition 2024")?;
     let bundle = bundler.bundle("permutations", &directory.path().join("main.rs"))?;
-    let executable = CommandLine::from_path(&bundle.executable_path());
+    let executable = CommandLine::from_path(&bundle.rustc.executable_path());
     assert_eq!(capture_output(&executable, "").1, "Some([2, 1])");
     Ok(())
 }

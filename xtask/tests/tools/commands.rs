@@ -121,6 +121,13 @@ fn release_build_decides_the_output_limit_and_a_stack_overflow() {
         fixture.write_file("samples/third/a.in", input);
         fixture.assert_run("test third --memory-limit 48", exit_code, &[message]);
     }
+    fixture.write_file("samples/third/a.in", "recurse");
+    fixture.write_file("gen.sh", "echo recurse");
+    fixture.write_file("brute.sh", "echo 0.3333333");
+    for command in ["test third", STRESS] {
+        let arguments = command.replace("third", "third --memory-limit 48");
+        fixture.assert_run(&arguments, 0, &["1 input had no overflow check"]);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Tests of the commands and of the runner. The modules under `cfg(unix)` use a POSIX shell.
 
 mod bench;
+mod bug_detection;
 #[cfg(unix)]
 mod commands;
 #[path = "../common/mod.rs"]

@@ -21,7 +21,7 @@ use xtask::stress::schedule::Schedule;
 
 /// Longer than every time limit in these tests.
 pub const LONG_DURATION: Duration = Duration::from_secs(600);
-/// The simulated time of one input, apart from the wall time of its runs.
+/// The default of `StressSetup::time_per_input`.
 pub const TIME_PER_INPUT: Duration = Duration::from_millis(10);
 
 pub fn mock_run(stdout: impl Into<String>) -> Run {
@@ -32,6 +32,7 @@ pub fn mock_run(stdout: impl Into<String>) -> Run {
         wall_time: Duration::ZERO,
         usage: Usage::default(),
         build_note: None,
+        other_outputs: Vec::new(),
     }
 }
 
@@ -63,8 +64,10 @@ pub fn count_values(input: &[u8]) -> usize {
 
 /// A problem with no samples, and a temporary store for its counterexamples.
 pub struct StressSetup {
-    config: ProblemConfig,
+    pub config: ProblemConfig,
     pub store: CounterexampleStore,
+    /// The simulated time of one input, apart from the wall time of its runs.
+    pub time_per_input: Duration,
     _directory: TempDir,
 }
 
@@ -81,7 +84,7 @@ impl StressSetup {
             reference_limits: limits,
         };
         let store = CounterexampleStore::new(problem_name, directory.path());
-        StressSetup { config, store, _directory: directory }
+        StressSetup { config, store, time_per_input: TIME_PER_INPUT, _directory: directory }
     }
 
     /// Runs a search on a mock clock.
@@ -94,11 +97,22 @@ impl StressSetup {
     ) -> Result<Report> {
         let now = Cell::new(Instant::now());
         // The driver reads the clock before and after each input.
-        let clock = || now.replace(now.get() + TIME_PER_INPUT);
-        let timed_candidate = |input: &[u8], limits| {
-            candidate(input, limits).inspect(|run| now.set(now.get() + run.wall_time))
+        let clock = || now.replace(now.get() + self.time_per_input);
+        let run_timed = |program: &Program, input: &[u8], limits| {
+            program(input, limits).inspect(|run| now.set(now.get() + run.wall_time))
         };
-        Driver::new(&self.config, &timed_candidate, reference, &self.store, &CONSOLE, schedule)
-            .run_search(&mut source, &clock)
+        let timed_reference = reference
+            .map(|reference| move |input: &[u8], limits| run_timed(reference, input, limits));
+        let driver = Driver {
+            config: &self.config,
+            candidate: &|input, limits| run_timed(candidate, input, limits),
+            reference: timed_reference.as_ref().map(|reference| reference as &Program),
+            store: &self.store,
+            console: &CONSOLE,
+            schedule,
+            max_saved_size: None,
+            report: Report::default(),
+        };
+        driver.run_search(&mut source, &clock)
     }
 }

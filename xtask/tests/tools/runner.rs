@@ -12,9 +12,8 @@ use std::fs::File;
 use std::io::Write;
 use std::process::Stdio;
 use std::time::Duration;
-use sysinfo::ProcessStatus;
 use xtask::runner::launcher::Launcher;
-use xtask::runner::monitor::{is_runnable, sum_cpu_times};
+use xtask::runner::monitor::sum_cpu_times;
 
 fn create_shell_command(script: &str) -> CommandLine {
     CommandLine(["sh", "-c", script, "sh"].map(Into::into).to_vec())
@@ -43,6 +42,20 @@ fn each_termination_has_its_verdict() {
 fn signal_after_the_time_limit_is_a_timeout() {
     assert_eq!(run_script("kill -KILL $$", 0).termination, Termination::TimedOut);
     assert!(matches!(run_script("kill -KILL $$", 5000).termination, Termination::Exited { .. }));
+}
+
+#[test]
+fn crash_shortly_before_the_time_limit_is_a_runtime_error() {
+    let script = "dd if=/dev/zero of=/dev/null bs=1048576 count=8000; exit 1";
+    // A limit a quarter above one run's time usually puts the next run between half and all of it.
+    let has_crashed_late = (0..10).any(|_| {
+        let limit = run_script(script, 60_000).usage.cpu_time * 5 / 4;
+        let run = run_script(script, limit.as_millis() as u64);
+        let is_late = (limit / 2..limit * 9 / 10).contains(&run.usage.cpu_time);
+        assert!(!is_late || matches!(run.termination, Termination::Exited { .. }), "{run:?}");
+        is_late
+    });
+    assert!(has_crashed_late);
 }
 
 #[test]
@@ -93,14 +106,6 @@ fn child_that_is_being_reaped_is_counted_once() {
         let stats = [format_stat("S", parent_times), format_stat(child_state, "50 10 0 0")];
         assert_eq!(sum_cpu_times(stats.into_iter()), Duration::from_millis(630));
     }
-}
-
-#[test]
-fn only_linux_reports_whether_a_process_is_runnable() {
-    assert!(is_runnable(ProcessStatus::Run, "linux"));
-    assert!(!is_runnable(ProcessStatus::Sleep, "linux"));
-    assert!(!is_runnable(ProcessStatus::Run, "macos"));
-    assert!(!is_runnable(ProcessStatus::Run, "windows"));
 }
 
 /// On a loaded machine a program runs intermittently. Both runs take over ten seconds.
@@ -185,7 +190,7 @@ fn memory_verdict_is_exact_when_the_launcher_is_lazy() {
     for (megabytes, verdict) in [(1, None), (80, Some(Verdict::MemoryLimitExceeded))] {
         let script = format!("dd if=/dev/zero of=/dev/null bs={} count=1", megabytes << 20);
         let limits = Limits::new(20, 64);
-        let run = LAUNCHER.wrap_command_lazily(create_shell_command(&script))(b"", limits).unwrap();
+        let run = LAUNCHER.run_lazily(&create_shell_command(&script), b"", limits).unwrap();
         assert_eq!(Verdict::from_run(&run, limits), verdict);
         assert!(run.usage.memory < (megabytes + 16) * MEGABYTE, "{run:?}");
     }

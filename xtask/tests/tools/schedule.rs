@@ -1,6 +1,6 @@
 //! The schedule of sizes, with simulated costs and no processes.
 
-use itertools::Itertools;
+use itertools::{iproduct, Itertools};
 use std::time::Duration;
 use xtask::stress::schedule::{Outcome, Request, Schedule};
 
@@ -68,8 +68,8 @@ fn small_sizes_come_first_and_keep_most_of_the_time() {
         list_sizes(&run_schedule(Schedule::new(DEFAULT_DURATION, None), simulate_fast_programs));
     assert_eq!(sizes[..100], (1..=20).flat_map(|size| [size; 5]).collect_vec());
     let counts = sizes.iter().counts();
-    assert!((1..=64).all(|size| counts[&size] > 60), "{counts:?}");
-    assert!((65..=400).all(|size| counts[&size] == 5), "{counts:?}");
+    assert!(counts[&1] > 800 && (1..=64).all(|size| counts[&size] > 10), "{counts:?}");
+    assert!((200..=400).all(|size| counts[&size] == 5), "{counts:?}");
 }
 
 #[test]
@@ -87,13 +87,15 @@ fn max_size_is_reached_and_never_exceeded() {
 }
 
 #[test]
-fn time_is_shared_equally_among_sizes() {
+fn share_of_the_time_is_inversely_proportional_to_the_size() {
     let simulate = simulate_reference(|size| 0.001 * size as f64 * size as f64);
     let trials = run_schedule(Schedule::new(DEFAULT_DURATION, Some(10)), simulate);
     for size in 1..=10 {
         let trials = trials.iter().filter(|trial| trial.request.size == size);
         let seconds: f64 = trials.map(|trial| trial.time.as_secs_f64()).sum();
-        assert!((1.85..2.15).contains(&seconds), "size {size}: {seconds} s");
+        // The sum of 1/n up to 10 is 2.93.
+        let expected = 20.0 / 2.93 / size as f64;
+        assert!((0.85..1.15).contains(&(seconds / expected)), "size {size}: {seconds} s");
     }
 }
 
@@ -140,7 +142,9 @@ fn candidate_runs_alone_above_the_reference_max_size() {
         let trials = run_schedule(schedule, simulate_fast_programs);
         let compared_sizes = list_compared_sizes(&trials);
         assert_eq!(compared_sizes.iter().max(), Some(&reference_max_size));
-        assert!((trials.len() / 2..trials.len()).contains(&compared_sizes.len()));
+        assert!(compared_sizes.len() > trials.len() / 2);
+        let largest_size = list_sizes(&trials).into_iter().max();
+        assert_eq!(largest_size, max_size.or(Some(reference_max_size)));
     }
 }
 
@@ -172,7 +176,7 @@ fn invalid_sizes_get_little_time() {
 /// If the input is only the size, every further input of that size is a duplicate.
 #[test]
 fn duplicates_leave_their_time_to_growth() {
-    let simulate = |request: Request| match request.number == request.size as u64 {
+    let simulate = |request: Request| match request.index == 0 {
         true => (Outcome::Tested, Duration::from_millis(60)),
         false => (Outcome::Skipped, Duration::from_millis(20)),
     };
@@ -181,13 +185,47 @@ fn duplicates_leave_their_time_to_growth() {
 }
 
 #[test]
+fn one_timeout_of_the_reference_does_not_end_its_range() {
+    // The first input of a size, a later one during growth, and one long after growth has left it.
+    for hanging_input in [(1, 0), (2, 0), (15, 0), (1, 1), (15, 3), (3, 100)] {
+        let simulate = |request: Request| {
+            let is_hanging = (request.size, request.index) == hanging_input;
+            simulate_reference(|_| if is_hanging { 100.0 } else { 0.0 })(request)
+        };
+        let trials = run_schedule(Schedule::new(DEFAULT_DURATION, None), simulate);
+        assert_eq!(trials.iter().filter(|trial| !trial.is_compared).count(), 1);
+        assert!(list_compared_sizes(&trials).contains(&300), "{hanging_input:?}");
+    }
+}
+
+#[test]
+fn timeouts_at_or_below_a_finished_size_do_not_end_the_references_range() {
+    let simulate = |request: Request| {
+        simulate_reference(|size| if size == 1 && request.index > 0 { 100.0 } else { 0.0 })(request)
+    };
+    let trials = run_schedule(Schedule::new(DEFAULT_DURATION, None), simulate);
+    assert!(list_compared_sizes(&trials).contains(&100));
+}
+
+#[test]
 fn inputs_of_one_size_do_not_depend_on_timing() {
-    let list_numbers = |seconds_per_size: f64| {
+    let list_seeds = |seconds_per_size: f64| {
         let simulate = simulate_reference(|size| seconds_per_size * size as f64);
         let trials = run_schedule(Schedule::new(DEFAULT_DURATION, Some(12)), simulate);
-        assert!(trials.iter().map(|trial| trial.request.number).all_unique());
         let trials = trials.iter().filter(|trial| trial.request.size == 7);
-        trials.map(|trial| trial.request.number).take(20).collect_vec()
+        trials.map(|trial| trial.request.derive_seed(0)).take(20).collect_vec()
     };
-    assert_eq!(list_numbers(0.0), list_numbers(0.005));
+    assert_eq!(list_seeds(0.0), list_seeds(0.005));
+}
+
+#[test]
+fn generator_seeds_are_distinct_and_fit_a_c_int() {
+    let schedule = Schedule::new(DEFAULT_DURATION, None);
+    let mut seeds = Vec::new();
+    for (seed, size, index) in iproduct!([0, 1, 2, u64::MAX], 1..=3, 0..2000) {
+        seeds.push(schedule.create_request(size, index).derive_seed(seed));
+    }
+    assert!(seeds.iter().all(|&seed| i32::try_from(seed).is_ok_and(i32::is_positive)));
+    // Among 24,000 random 31-bit values, about 0.13 pairs are equal.
+    assert!(seeds.iter().duplicates().count() <= 2);
 }

@@ -22,7 +22,7 @@ fn new_counterexample_moves_the_previous_one_to_the_history() {
         ("2", Some("c")),
         ("3", None),
     ] {
-        store.save(&TestCase::new(input, expected)).unwrap();
+        store.save(&TestCase::new(input, expected), None).unwrap();
     }
     let read_pair = |name: &str| {
         ["in", "out"]
@@ -34,9 +34,29 @@ fn new_counterexample_moves_the_previous_one_to_the_history() {
 }
 
 #[test]
+fn size_stays_with_its_counterexample() {
+    let directory = create_directory(&[("stress/p.size", "9")]);
+    let store = CounterexampleStore::new("p", directory.path());
+    for (input, size) in [("a", None), ("b", Some(27)), ("c", None), ("d", Some(3))] {
+        store.save(&TestCase::new(input, None), size).unwrap();
+        assert_eq!(store.load_size().unwrap(), size);
+    }
+    assert_eq!(
+        ["p/3.in", "p/3.size"].map(|name| read_stress_file(&directory, name)),
+        ["b", "27\n"]
+    );
+    fs::write(directory.path().join("stress/p.size"), "\u{feff}4\r\n").unwrap();
+    assert_eq!(store.load_size().unwrap(), Some(4));
+    fs::write(directory.path().join("stress/p.size"), "four").unwrap();
+    assert!(store.load_size().unwrap_err().to_string().ends_with("p.size"));
+}
+
+#[test]
 fn unpaired_file_is_never_overwritten() {
     let directory = create_directory(&[("stress/p.out", "a"), ("stress/p/1.in", "b")]);
-    CounterexampleStore::new("p", directory.path()).save(&TestCase::new("c", Some("d"))).unwrap();
+    CounterexampleStore::new("p", directory.path())
+        .save(&TestCase::new("c", Some("d")), None)
+        .unwrap();
     let contents =
         ["p/2.out", "p/1.in", "p.in", "p.out"].map(|name| read_stress_file(&directory, name));
     assert_eq!(contents, ["a", "b", "c", "d"]);
@@ -56,8 +76,8 @@ fn failed_write_leaves_existing_files_unchanged() {
         let error = write_bundle(&directory.join("stress/a.rs"), &large_text).unwrap_err();
         assert!(error.to_string().starts_with("cannot write"));
         let store = CounterexampleStore::new("a", directory);
-        assert!(store.save(&TestCase::new(&large_text, Some("3"))).is_err());
-        assert!(store.save(&TestCase::new("3", Some(&large_text))).is_err());
+        assert!(store.save(&TestCase::new(&large_text, Some("3")), None).is_err());
+        assert!(store.save(&TestCase::new("3", Some(&large_text)), None).is_err());
         return;
     }
     let bundle = add_header("a", "2021", "fn main() {}");

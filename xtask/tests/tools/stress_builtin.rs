@@ -51,7 +51,7 @@ fn search_source<C: Case>(
 ) -> Result<Report> {
     let setup = StressSetup::new(C::NAME);
     if let Some(input) = saved_input {
-        setup.store.save(&TestCase::new(input, None))?;
+        setup.store.save(&TestCase::new(input, None), None)?;
     }
     setup.run_search(source, schedule, candidate, Some(&|input, _| Ok(run_reference::<C>(input))))
 }

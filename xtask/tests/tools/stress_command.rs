@@ -21,7 +21,7 @@ fn reference_output_is_saved_and_a_saved_input_blocks_no_search() {
         &["still fails", "1 distinct input passed", "delete target/stress/third.in"],
     );
     fixture.write_file("gen.sh", "echo 99");
-    fixture.assert_run(STRESS, 1, &["still fails", "Input:\n99", "seed 1 and size 1"]);
+    fixture.assert_run(STRESS, 1, &["still fails", "Input:\n99", " and size 1."]);
     assert_eq!(fixture.read_file("target/stress/third.in"), "99\n");
     assert_eq!(fixture.read_file("target/stress/third/2.in"), "6\n");
 }
@@ -36,7 +36,7 @@ fn generator_that_ignores_its_seed_or_fails_is_reported() {
     );
     for (generator, cause) in [("echo oops >&2; exit 3", "oops"), ("true", "found none")] {
         fixture.write_file("gen.sh", generator);
-        fixture.assert_run(STRESS, 2, &["the generator failed with seed 1 and size 1", cause]);
+        fixture.assert_run(STRESS, 2, &["the generator failed with seed ", " and size 1", cause]);
     }
     fixture.assert_run(
         "stress third -- true",
@@ -47,12 +47,12 @@ fn generator_that_ignores_its_seed_or_fails_is_reported() {
 
 #[test]
 fn failure_is_searched_for_again_at_smaller_sizes() {
-    // The reference matches on the input 3, which is not generated from size 6 on, nor at size 3 for
-    // the seeds of shrinking.
-    let generator =
-        "if [ $2 -ge 6 ] || { [ $1 -gt 400000 ] && [ $2 -eq 3 ]; }; then echo 9; else echo 3; fi";
+    // The reference matches only on the input 3. Size 6 generates another, and from then on so does
+    // size 3.
+    let generator = "[ $2 -ge 6 ] && touch failed && echo 99 && exit
+        if [ -f failed ] && [ $2 -eq 3 ]; then echo 9; else echo 3; fi";
     let fixture = Fixture::new(&[("gen.sh", generator), ("brute.sh", "echo 1.0000000")]);
-    fixture.assert_run(&STRESS.replace('0', "600"), 1, &["Input:\n9", " and size 3."]);
+    fixture.assert_run(&STRESS.replace('0', "600"), 1, &["Input:\n9\n", " and size 3."]);
 }
 
 #[test]
@@ -113,6 +113,7 @@ fn candidate_in_any_language_needs_no_rust_source() {
     );
     fixture.assert_run(&format!("stress script {options} -- echo 2"), 1, &[header, "script.in"]);
     fixture.assert_run(&format!("stress ../script {options} -- echo 2"), 2, &["unknown problem"]);
+    fixture.assert_run("stress script --gen 'sh gen.sh' -- ./solution", 2, &["as --candidate"]);
     fixture.assert_run(&format!("stress subset_sum {options}"), 0, &["the reference `subset_sum`"]);
     fixture.assert_run(&format!("stress subset_sum {options} -- echo 1"), 2, &["under test once"]);
 }
@@ -132,6 +133,64 @@ fn input_that_crashes_the_reference_is_saved_apart_and_blocks_no_search() {
     assert_eq!(fixture.read_file("target/stress/third.in"), "");
     let arguments = format_arguments("--max-size 9 --reference-max-size 4");
     fixture.assert_run(&arguments, 0, &["sizes up to 9", "4 outputs compared"]);
+}
+
+#[test]
+fn saved_size_keeps_the_replay_within_the_options() {
+    let fixture = Fixture::new(&[
+        ("gen.sh", "echo $2"),
+        ("mine.sh", "read n; [ $n -le 4 ] && echo $n"),
+        ("brute.sh", "tee -a log"),
+    ]);
+    let format_arguments = |options| {
+        let programs = "--gen 'sh gen.sh' --candidate 'sh mine.sh'";
+        format!("stress third --seconds 0 {programs} {options} -- sh brute.sh")
+    };
+    fixture.assert_run(&format_arguments("--max-size 9"), 1, &["Input:\n5\n"]);
+    fixture.assert_run(&format_arguments("--max-size 5"), 1, &["still fails"]);
+    fixture.assert_run(
+        &format_arguments("--max-size 4"),
+        0,
+        &["above --max-size, so it is skipped"],
+    );
+
+    fixture.write_file("log", "");
+    fixture.assert_run(&format_arguments("--reference-max-size 4"), 1, &["still fails"]);
+    assert!(!fixture.read_file("log").contains('5'));
+    assert_eq!(fixture.read_file("target/stress/third.size"), "5\n");
+
+    std::fs::remove_file(fixture.0.path().join("target/stress/third.size")).unwrap();
+    fixture.assert_run(&format_arguments("--max-size 4"), 1, &["still fails"]);
+}
+
+#[test]
+fn empty_outputs_verify_nothing() {
+    let fixture =
+        Fixture::new(&[("gen.sh", "echo $2"), ("mine.sh", "read n; [ $n != 2 ] || echo 1")]);
+    let format_arguments = |program| {
+        let options = "--seconds 0 --max-size 3 --gen 'sh gen.sh'";
+        format!("stress third {options} --candidate '{program}' -- {program}")
+    };
+    fixture.assert_run(&format_arguments("echo"), 2, &["every compared output was empty"]);
+    fixture.assert_run(&format_arguments("sh mine.sh"), 0, &["3 outputs compared"]);
+}
+
+#[test]
+fn first_run_that_uses_much_memory_is_judged() {
+    let program = "dd if=/dev/zero of=/dev/null bs=41943040 count=1
+        if [ -f marker ]; then echo 1; else touch marker; echo 2; fi";
+    let fixture = Fixture::new(&[("gen.sh", "echo 1"), ("mine.sh", program)]);
+    let arguments = "stress third --seconds 0 --gen 'sh gen.sh' --candidate 'sh mine.sh' -- cat";
+    fixture.assert_run(arguments, 1, &["Wrong answer", "did not repeat"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_of_xtask_causes_no_failure_under_a_low_limit() {
+    let fixture = Fixture::new(&[("gen.sh", "echo $2"), ("samples/third/limits.txt", "4 MB")]);
+    let arguments =
+        "stress third --seconds 0 --max-size 5 --gen 'sh gen.sh' --candidate cat -- cat";
+    fixture.assert_run(arguments, 0, &["5 outputs compared", "limit 4 MB"]);
 }
 
 #[test]

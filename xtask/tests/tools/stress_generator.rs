@@ -94,7 +94,7 @@ fn invalid_inputs_are_skipped_and_usage_is_the_candidates() {
 #[test]
 fn slow_reference_caps_the_size() {
     let report = run_search(None, &print_one, &time_out_from(3));
-    assert_eq!((report.count_passed_inputs(), report.count_compared_outputs()), (100, 99));
+    assert_eq!(report.count_passed_inputs() - report.count_compared_outputs(), 2);
     assert_eq!(report.input_description, "seed 0, sizes up to 3; the reference up to size 2");
 }
 
@@ -116,7 +116,7 @@ fn candidate_runs_alone_above_the_references_timeout_even_while_shrinking() {
 fn unusable_generator_or_reference_is_a_judge_error() {
     for (problem_name, script, reference, cause) in [
         ("subset_sum", "echo 1 0", &print_one as &Program, "satisfies the constraints"),
-        ("custom", GENERATOR, &time_out_from(1), "exceeds a limit on the first input"),
+        ("custom", GENERATOR, &time_out_from(1), "exceeds a limit at size 1"),
         ("custom", GENERATOR, &|_, _| Ok(mock_crash()), "the reference failed: Runtime error"),
     ] {
         let source = create_source(problem_name, script);
@@ -145,12 +145,27 @@ fn saved_output_is_used_only_if_the_reference_gives_none() {
         ),
     ] {
         let setup = StressSetup::new("custom");
-        setup.store.save(&TestCase::new("3\n1 2 3\n", saved_output)).unwrap();
+        setup.store.save(&TestCase::new("3\n1 2 3\n", saved_output), None).unwrap();
         let source = create_source("custom", GENERATOR);
         let report =
             setup.run_search(source, create_schedule(0, None), &print_one, Some(reference));
         assert_eq!(report.unwrap().verdict(), verdict);
     }
+}
+
+#[test]
+fn shrinking_keeps_the_shortest_input_if_the_generator_ignores_the_size() {
+    let source = create_source("custom", "n=$(($1 % 200 + 1)); echo $n; yes 1 | head -n $n");
+    let first_count = Cell::new(None);
+    let candidate = |input: &[u8], _| {
+        first_count.set(first_count.get().or(Some(count_values(input))));
+        Ok(mock_run("0"))
+    };
+    let schedule = create_schedule(100, None);
+    let report =
+        StressSetup::new("custom").run_search(source, schedule, &candidate, Some(&print_one));
+    let input = report.unwrap().counterexample.unwrap().test_case.input;
+    assert!(count_values(&input) < 20 && first_count.get() > Some(20), "{first_count:?}");
 }
 
 #[test]

@@ -1,6 +1,8 @@
 //! `cargo xtask test`, as a user types it.
 
+use super::common::{find_solver, WORKSPACE};
 use super::fixture::{assert_exit_code, open_terminal, Fixture};
+use judge::samples::SampleSet;
 use std::fs;
 use std::io::Read;
 
@@ -154,4 +156,24 @@ fn command_runs_only_on_valid_or_named_samples() {
     fixture.assert_run("test subset_sum -- echo 2", 0, &["Left out 1 sample ", "1 of 1 passed"]);
     fixture.assert_run("test subset_sum large -- echo 2", 1, &["0 of 1 passed"]);
     fixture.assert_run("test subset_sum", 1, &["1 of 2 passed"]);
+}
+
+/// A sample of `teaching` that is not named `-beyond` satisfies the constraints.
+#[test]
+fn command_runs_on_every_valid_sample() {
+    let fixture = Fixture::new(&[]);
+    let mut valid_names = Vec::new();
+    for sample in SampleSet::scan(&WORKSPACE.root.join("samples/teaching")).unwrap().samples {
+        for path in [&sample.input_path, sample.expected_path.as_ref().unwrap()] {
+            let name = format!("samples/teaching/{}", path.file_name().unwrap().display());
+            fixture.write_file(&name, &fs::read_to_string(path).unwrap());
+        }
+        valid_names.extend(Some(sample.name).filter(|name| !name.ends_with("-beyond")));
+    }
+    let output =
+        fixture.assert_run(&format!("test teaching -- '{}'", find_solver("teaching")), 0, &[]);
+    let rows = output.lines().filter(|row| row.starts_with("AC"));
+    let names = Vec::from_iter(rows.flat_map(|row| row.split(' ').next_back()));
+    assert!(valid_names.len() > 3);
+    assert_eq!(names, valid_names);
 }

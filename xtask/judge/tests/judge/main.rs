@@ -25,6 +25,7 @@ fn mock_run(termination: Termination, stdout: &str) -> Run {
         wall_time: Duration::ZERO,
         usage: Usage::default(),
         build_note: None,
+        other_outputs: Vec::new(),
     }
 }
 

@@ -86,12 +86,13 @@ mod posix_shell {
     }
 
     #[test]
-    fn stack_limit_is_raised() {
+    fn stack_limit_is_raised_to_at_most_a_gigabyte() {
+        let own_limit = Command::new("sh").args(["-c", "ulimit -s"]).output().unwrap().stdout;
         let stack_limit = run_script("ulimit -s", Limits::DEFAULT).unwrap().stdout;
-        let is_large = |kilobytes: u64| kilobytes << 10 > 32 * MEGABYTE;
-        assert!(
-            stack_limit.trim() == "unlimited" || stack_limit.trim().parse().is_ok_and(is_large)
-        );
+        let kilobytes = stack_limit.trim().parse().unwrap_or(u64::MAX >> 10);
+        assert!(kilobytes << 10 > 32 * MEGABYTE);
+        // A higher limit that the user has set stays.
+        assert!(kilobytes << 10 <= 1024 * MEGABYTE || stack_limit.as_bytes() == own_limit);
     }
 
     #[test]

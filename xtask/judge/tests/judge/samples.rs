@@ -174,6 +174,13 @@ fn every_unused_file_is_listed() {
 }
 
 #[test]
+fn name_that_only_extends_a_samples_is_not_its_copy() {
+    for name in ["1.in2", "21.input", "big/1.inp", "1.output", "a1.in.gz"] {
+        assert_error_contains(judge_with_extra_file(name, "2"), "misnamed test data");
+    }
+}
+
+#[test]
 fn all_misnamed_files_are_reported_at_once() {
     let names = ["01", "01.a", "02", "02.a", "limit.txt", "eps.txt", "3.out", "4.ans", "5.in.bak"];
     let mut files = vec![("6.in", "1"), ("6.out", "1"), ("6.ans", "2")];
