@@ -99,9 +99,8 @@ impl Driver<'_> {
 
     fn run_phases(&mut self, source: &mut dyn InputSource, clock: Clock) -> Result<()> {
         let file = format_relative_path(&self.store.latest_path);
-        let result = self.replay_saved_input(&file);
-        result
-            .with_context(|| format!("cannot judge the saved input (delete {file} to skip it)"))?;
+        let format_error = || format!("cannot judge the saved input (delete {file} to skip it)");
+        self.replay_saved_input(&file).with_context(format_error)?;
         // Only a specification can show that the saved input is valid.
         let is_unvalidated = self.config.spec.is_none();
         while !self.report.is_conclusive() || self.report.is_counterexample_saved && is_unvalidated
@@ -134,15 +133,13 @@ impl Driver<'_> {
     fn replay_saved_input(&mut self, file: &str) -> Result<()> {
         let Some(saved) = self.store.load_latest()? else { return Ok(()) };
         let text = String::from_utf8(saved.input).context("it is not UTF-8")?;
-        if self.config.spec.is_some_and(|spec| (spec.parse_valid_input)(&text).is_none()) {
-            self.console
-                .print_stdout("The saved input violates the constraints, so it is skipped.");
-            return Ok(());
-        }
         let size = self.store.load_size()?;
         let is_above = |max_size: Option<usize>| max_size.is_some() && size > max_size;
-        if is_above(self.max_saved_size) {
-            self.console.print_stdout("The saved input is above --max-size, so it is skipped.");
+        let is_valid =
+            self.config.spec.is_none_or(|spec| (spec.parse_valid_input)(&text).is_some());
+        if !is_valid || is_above(self.max_saved_size) {
+            let cause = if is_valid { "is above --max-size" } else { "violates the constraints" };
+            self.console.print_stdout(&format!("The saved input {cause}, so it is skipped."));
             return Ok(());
         }
         // The reference may have been corrected since the output was saved. But an input with no

@@ -135,7 +135,7 @@ impl Schedule {
         let bucket = &mut self.buckets[index];
         bucket.input_count += 1;
         bucket.total_time += cost;
-        bucket.last_time = cost;
+        bucket.last_time = time;
         self.has_tested_input |= outcome != Outcome::Skipped;
         let is_retry = self.retry.take().is_some();
         if outcome == Outcome::CandidateExceededLimit {
@@ -143,7 +143,10 @@ impl Schedule {
             self.max_size = Some(request.size - 1);
             return;
         }
-        self.elapsed_time += time;
+        // A retry takes no time from the sizes at which the candidate runs alone.
+        if !is_retry {
+            self.elapsed_time += time;
+        }
         // One hanging input must not stop growth for the rest of the search.
         if outcome != Outcome::ReferenceExceededLimit {
             self.total_cost += cost;

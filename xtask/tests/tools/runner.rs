@@ -44,18 +44,15 @@ fn signal_after_the_time_limit_is_a_timeout() {
     assert!(matches!(run_script("kill -KILL $$", 5000).termination, Termination::Exited { .. }));
 }
 
+#[cfg(target_os = "linux")]
 #[test]
 fn crash_shortly_before_the_time_limit_is_a_runtime_error() {
-    let script = "dd if=/dev/zero of=/dev/null bs=1048576 count=8000; exit 1";
-    // A limit a quarter above one run's time usually puts the next run between half and all of it.
-    let has_crashed_late = (0..10).any(|_| {
-        let limit = run_script(script, 60_000).usage.cpu_time * 5 / 4;
-        let run = run_script(script, limit.as_millis() as u64);
-        let is_late = (limit / 2..limit * 9 / 10).contains(&run.usage.cpu_time);
-        assert!(!is_late || matches!(run.termination, Termination::Exited { .. }), "{run:?}");
-        is_late
-    });
-    assert!(has_crashed_late);
+    // Fields 14 and 15 are the shell's CPU time, in hundredths of a second.
+    let script = "while read stat < /proc/$$/stat; do
+        set -- $stat; [ $((${14} + ${15})) -lt 80 ] || exit 1; done";
+    let run = run_script(script, 1000);
+    assert!(run.usage.cpu_time >= Duration::from_millis(800), "{run:?}");
+    assert!(matches!(run.termination, Termination::Exited { code: Some(1), .. }), "{run:?}");
 }
 
 #[test]

@@ -190,7 +190,7 @@ fn one_timeout_of_the_reference_does_not_end_its_range() {
     for hanging_input in [(1, 0), (2, 0), (15, 0), (1, 1), (15, 3), (3, 100)] {
         let simulate = |request: Request| {
             let is_hanging = (request.size, request.index) == hanging_input;
-            simulate_reference(|_| if is_hanging { 100.0 } else { 0.0 })(request)
+            simulate_reference(move |_| if is_hanging { 100.0 } else { 0.0 })(request)
         };
         let trials = run_schedule(Schedule::new(DEFAULT_DURATION, None), simulate);
         assert_eq!(trials.iter().filter(|trial| !trial.is_compared).count(), 1);

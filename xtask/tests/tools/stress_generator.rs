@@ -75,7 +75,7 @@ fn wrong_answer_is_found_on_small_inputs_after_a_timeout() {
 
 #[test]
 fn invalid_inputs_are_skipped_and_usage_is_the_candidates() {
-    let valid_from_size_3 = "echo $2; yes $(($2 > 2 ? $1 : 0)) | head -n $2";
+    let valid_from_size_3 = "echo $2; yes $(($2 > 2 ? 1 : 0)) | head -n $2";
     let sizes = RefCell::new(Vec::new());
     let candidate = |input: &[u8], limits| {
         sizes.borrow_mut().push(count_values(input));
