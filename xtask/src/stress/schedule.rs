@@ -147,10 +147,10 @@ impl Schedule {
         if !is_retry {
             self.elapsed_time += time;
         }
-        // One hanging input must not stop growth for the rest of the search.
-        if outcome != Outcome::ReferenceExceededLimit {
-            self.total_cost += cost;
-            self.growth_cost += cost * u32::from(request.is_growth);
+        self.total_cost += cost;
+        // One hanging input must not use up the time for new sizes.
+        if request.is_growth && outcome != Outcome::ReferenceExceededLimit {
+            self.growth_cost += cost;
         }
         if outcome == Outcome::Tested && self.has_reference_at(request.size) {
             self.max_compared_size = self.max_compared_size.max(request.size);
