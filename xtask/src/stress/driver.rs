@@ -210,10 +210,8 @@ impl Driver<'_> {
             _ => self.report.record_pass(&input.text, &result),
         }
         let passed = format_count(self.report.count_passed_inputs(), "input");
-        self.console.set_progress(match &self.report.counterexample {
-            Some(counterexample) => {
-                format!("{passed} passed, and one got {}", counterexample.verdict().abbreviation())
-            }
+        self.console.set_progress(match self.report.verdict() {
+            Some(verdict) => format!("{passed} passed, and one got {}", verdict.abbreviation()),
             None => format!("{passed} passed"),
         });
         Ok(outcome)

@@ -22,7 +22,7 @@ pub const MAX_DENSE_SIZE: usize = 64;
 /// Above this size, growth cuts the reference's time short, but always allows for a slow start-up.
 pub const MAX_SMALL_SIZE: usize = 10;
 const MIN_REFERENCE_TIMEOUT: Duration = Duration::from_secs(1);
-/// A duplicate or invalid input costs its size this many times its time, so such sizes get less.
+/// While most inputs of a size are duplicates or invalid, its time counts this many times.
 const SKIPPED_INPUT_PENALTY: u32 = 10;
 
 /// The parameters of one random input.
@@ -59,6 +59,7 @@ pub enum Outcome {
 struct Bucket {
     sizes: RangeInclusive<usize>,
     input_count: u64,
+    skipped_count: u64,
     total_time: Duration,
     last_time: Duration,
 }
@@ -80,7 +81,6 @@ pub struct Schedule {
     /// The cost of all inputs and of growth's, which includes the penalty for skipped ones.
     total_cost: Duration,
     growth_cost: Duration,
-    has_tested_input: bool,
 }
 
 impl Schedule {
@@ -95,8 +95,10 @@ impl Schedule {
 
     pub fn is_finished(&self) -> bool {
         let is_complete = self.max_size.is_none() || self.has_reached_max_size();
+        let has_tested =
+            self.buckets.iter().any(|bucket| bucket.skipped_count < bucket.input_count);
         self.get_size_limit() == 0
-            || self.elapsed_time >= self.duration && self.has_tested_input && is_complete
+            || self.elapsed_time >= self.duration && has_tested && is_complete
     }
 
     /// Returns the request for the next input, or `None` if the schedule is finished.
@@ -131,12 +133,13 @@ impl Schedule {
     /// Records that the input for `request`, from `select_request`, took `time`.
     pub fn record_outcome(&mut self, request: Request, outcome: Outcome, time: Duration) {
         let index = self.buckets.partition_point(|bucket| *bucket.sizes.end() < request.size);
-        let cost = if outcome == Outcome::Skipped { SKIPPED_INPUT_PENALTY * time } else { time };
         let bucket = &mut self.buckets[index];
         bucket.input_count += 1;
+        bucket.skipped_count += u64::from(outcome == Outcome::Skipped);
+        let is_exhausted = 2 * bucket.skipped_count > bucket.input_count;
+        let cost = if is_exhausted { SKIPPED_INPUT_PENALTY * time } else { time };
         bucket.total_time += cost;
-        bucket.last_time = time;
-        self.has_tested_input |= outcome != Outcome::Skipped;
+        bucket.last_time = cost;
         let is_retry = self.retry.take().is_some();
         if outcome == Outcome::CandidateExceededLimit {
             // The search for a wrong answer continues on smaller sizes, with all its remaining time.
@@ -152,13 +155,12 @@ impl Schedule {
         if request.is_growth && outcome != Outcome::ReferenceExceededLimit {
             self.growth_cost += cost;
         }
+        let is_new_size = request.size > self.max_compared_size;
         if outcome == Outcome::Tested && self.has_reference_at(request.size) {
             self.max_compared_size = self.max_compared_size.max(request.size);
         } else if is_retry {
             self.reference_max_size = Some(request.size - 1);
-        } else if outcome == Outcome::ReferenceExceededLimit
-            && request.size > self.max_compared_size
-        {
+        } else if outcome == Outcome::ReferenceExceededLimit && is_new_size {
             // A short run on another input shows whether the size or the input was the cause.
             let index = request.index + 1;
             self.retry =
@@ -211,6 +213,7 @@ impl Schedule {
         self.buckets.push(Bucket {
             sizes: start..=end,
             input_count: 0,
+            skipped_count: 0,
             total_time: Duration::ZERO,
             last_time: Duration::ZERO,
         });
