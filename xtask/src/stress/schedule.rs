@@ -95,10 +95,9 @@ impl Schedule {
 
     pub fn is_finished(&self) -> bool {
         let is_complete = self.max_size.is_none() || self.has_reached_max_size();
-        let has_tested =
-            self.buckets.iter().any(|bucket| bucket.skipped_count < bucket.input_count);
-        self.get_size_limit() == 0
-            || self.elapsed_time >= self.duration && has_tested && is_complete
+        let was_tested = |bucket: &Bucket| bucket.skipped_count < bucket.input_count;
+        let is_overtime = self.elapsed_time >= self.duration && self.buckets.iter().any(was_tested);
+        self.get_size_limit() == 0 || is_overtime && is_complete
     }
 
     /// Returns the request for the next input, or `None` if the schedule is finished.
