@@ -5,7 +5,7 @@
 //! restart. Variables with a high activity and a small domain are decided first, which keeps the
 //! search in the hard part of the grid. SAT solvers call this *VSIDS*. A decision reuses the
 //! variable's value from the most complete recent assignment (*phase saving*), so the consistent
-//! parts of the grid are quickly restored.
+//! parts of a large grid are quickly restored.
 
 use super::combinations::{Values, MAX_COMBINATIONS};
 use super::flow::Flow;
@@ -130,6 +130,10 @@ impl DecisionHeuristic {
             }
         }
         self.best_assigned_count = self.best_assigned_count.max(assigned_count).saturating_sub(1);
+    }
+
+    pub fn clear_phases(&mut self) {
+        self.saved_phase.fill(0);
     }
 
     /// Randomizes the saved phase of each variable whose activity has stayed high. `restart_number`

@@ -13,8 +13,6 @@ use bitsolve::bits::Mask;
 const WORD_BITS: usize = u64::BITS as usize;
 /// The steps for filtering a run, for each of its cells.
 const STEPS_PER_CELL: Steps = 12;
-/// A trail of this capacity rarely grows, which would take 1% of the time on an easy puzzle.
-const REMOVALS_PER_VARIABLE: usize = 4;
 
 pub struct Propagator<'a> {
     pub puzzle: &'a Puzzle,
@@ -42,11 +40,10 @@ impl<'a> Propagator<'a> {
         if domains.contains(&0) {
             return Err(RootLevelConflict);
         }
-        let removals = Vec::with_capacity(REMOVALS_PER_VARIABLE * domains.len());
         Ok(Propagator {
             puzzle,
             clauses: ClauseDb::new(domains.len()),
-            trail: Trail { domains, removals, ..Trail::default() },
+            trail: Trail { domains, ..Trail::default() },
             steps: 0,
             pending_runs: puzzle
                 .runs
@@ -80,10 +77,7 @@ impl<'a> Propagator<'a> {
         while self.trail.queue_head < self.trail.removals.len() {
             let Removal { variable, reason, .. } = self.trail.removals[self.trail.queue_head];
             self.trail.queue_head += 1;
-            // An easy puzzle has no clause, and skipping the call saves 1% of its time.
-            if !self.clauses.list.is_empty() {
-                self.clauses.propagate(variable, &mut self.trail)?;
-            }
+            self.clauses.propagate(variable, &mut self.trail)?;
             // A run need not be filtered again for the combinations that it removed itself. For a
             // run of two cells, the same holds for digits.
             if let Some(id) = puzzle.variable_to_run(variable) {

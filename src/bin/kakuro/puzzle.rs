@@ -61,18 +61,10 @@ impl Puzzle {
         variable.checked_sub(self.cell_count())
     }
 
-    /// Sorts the runs by length and then by position, and assigns each its `RunId` and its
+    /// Sorts the runs by length, direction and position, and assigns each its `RunId` and its
     /// variable. So the search does not depend on the order of the hints in the input.
     pub fn index_runs(&mut self) {
-        // Sorting the runs themselves would add 3% to an easy puzzle. So sort integers that have the
-        // key in their high bits, and the run's index in the low 16.
-        let mut keys = Vec::with_capacity(self.runs.len());
-        for (index, run) in self.runs.iter().enumerate() {
-            let key = (2 * run.length + run.direction) * MAX_SIDE * MAX_SIDE + run.hint_square;
-            keys.push((key as u64) << 16 | index as u64);
-        }
-        keys.sort_unstable();
-        self.runs = keys.iter().map(|&key| self.runs[usize::from(key as u16)]).collect();
+        self.runs.sort_by_key(|run| (run.length, run.direction, run.hint_square));
         for (id, run) in self.runs.iter_mut().enumerate() {
             run.variable = self.square_by_cell.len() + id;
             for cell in run.cells() {

@@ -25,6 +25,10 @@ const RESTARTS_PER_EXTRA_CONFLICT: usize = 200;
 /// The minimum number of decisions that a restart undoes: enough to clear one area, but not a large
 /// grid.
 const MIN_RESTART_DEPTH: usize = 20;
+/// A restart after fewer decisions than this clears the saved phases instead of saving new ones. So
+/// few decisions are cheap to repeat, and on a hard puzzle with one solution, their phases keep
+/// restoring a wrong assignment. A large or loosely constrained grid has more, and needs its phases.
+const MIN_DECISIONS_TO_SAVE_PHASES: usize = 10;
 /// The hardest known puzzles within the statement finish before this, so they never run the bound.
 const RESTARTS_BEFORE_BOUND: usize = 512;
 /// Old clauses rarely propagate again, so keeping more than this costs more time than it saves.
@@ -140,7 +144,11 @@ impl<'a> Search<'a> {
     pub fn restart(&mut self, restart_number: usize) {
         let Propagator { puzzle, trail, clauses, .. } = &mut self.propagator;
         self.heuristic.decay_activity();
-        self.heuristic.save_phases(&trail.domains);
+        if trail.decisions.len() >= MIN_DECISIONS_TO_SAVE_PHASES {
+            self.heuristic.save_phases(&trail.domains);
+        } else {
+            self.heuristic.clear_phases();
+        }
         self.heuristic.rephase(restart_number);
         let depth = MIN_RESTART_DEPTH << restart_number.trailing_zeros();
         trail.backjump(trail.decisions.len().saturating_sub(depth));

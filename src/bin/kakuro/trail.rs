@@ -54,12 +54,10 @@ impl Trail {
     /// Makes a literal true, by removing all other values from the domain of `variable`.
     pub fn enforce(&mut self, (variable, values): Literal, reason: Reason) {
         let removed = self.domains[variable] & !values;
-        self.domains[variable] &= values;
-        // A branch on `removed` would be unpredictable, so push, and then drop an empty removal.
-        // That saves 5% on an easy puzzle.
-        let removal_count = self.removals.len() + usize::from(removed != 0);
-        self.removals.push(Removal { variable, values: removed, reason });
-        self.removals.truncate(removal_count);
+        if removed != 0 {
+            self.domains[variable] &= values;
+            self.removals.push(Removal { variable, values: removed, reason });
+        }
     }
 
     /// Returns whether a literal is not yet false.
