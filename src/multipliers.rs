@@ -21,9 +21,11 @@
 //! primal[s] = max(0, primal[s] + (1 - cost[s]) / (penalty * size[s]))
 //! ```
 //!
-//! The last line is a step of coordinate descent, which changes `primal[s]` just enough to bring
-//! `cost[s]` to 1. An iteration takes that step for each set, and then makes the multiplier update
-//! `price[e] = dual[e]`. The prices approach an optimal solution of the dual problem.
+//! The last line is a step of coordinate descent. It brings `cost[s]` to 1, or only towards 1 if
+//! `primal[s]` or a `dual[e]` is clamped to 0. An iteration takes that step for each set, and then
+//! makes the multiplier update `price[e] = dual[e]`. The prices usually come close to an optimal
+//! solution of the dual problem. But the textbook method repeats the descent until it converges, and
+//! with this single pass they may oscillate forever.
 //!
 //! [augmented Lagrangian method]: https://en.wikipedia.org/wiki/Augmented_Lagrangian_method
 
@@ -36,11 +38,11 @@ const PENALTY: f32 = 0.2;
 
 /// The constraint on how many of the chosen sets contain each element.
 pub enum Rule {
-    /// Set packing: choose as many disjoint sets as possible. Prices are dual feasible if every set
-    /// costs at least 1.
+    /// Set packing: choose as many disjoint sets as possible. Prices of at least 0 are dual feasible if
+    /// every set costs at least 1.
     AtMostOnce,
-    /// Set cover: choose as few sets as possible. Prices are dual feasible if every set costs at
-    /// most 1.
+    /// Set cover: choose as few sets as possible. Prices of at least 0 are dual feasible if every
+    /// set costs at most 1.
     AtLeastOnce,
 }
 
@@ -151,6 +153,18 @@ mod tests {
                 assert!((1.0 - change / PENALTY - coverage).abs() < 1e-3, "{row}");
             }
         }
+    }
+
+    /// The manual gives this ring as a case in which the prices do not converge.
+    #[test]
+    fn prices_of_a_ring_oscillate() {
+        let sets = [0b00111_u8, 0b01110, 0b11100, 0b11001, 0b10011];
+        let is_far_from_optimum = |iteration_count| {
+            let mut prices = [0.0; 5];
+            improve(&mut prices, sets, Rule::AtLeastOnce, iteration_count);
+            prices.iter().any(|price| (price - 1.0 / 3.0).abs() > 0.01)
+        };
+        assert!((5000..5010).any(is_far_from_optimum));
     }
 
     /// Two sets share element 0. That element limits a packing to one set, and the other two

@@ -2,8 +2,8 @@
 //! covered" is replaced by a dual price for each friend.
 //!
 //! A dish's [reduced cost] is its cost minus the prices of its eaters. Prices are *dual feasible*
-//! if no reduced cost is negative. A menu covers every friend, so it costs at least the sum of all
-//! prices plus the reduced costs of its dishes.
+//! if no price and no reduced cost is negative. A menu pays each friend's price at least once, so it
+//! costs at least the sum of all prices plus the reduced costs of its dishes.
 //!
 //! Any dual feasible prices give a valid bound, and a higher sum gives a tighter one. Most prices
 //! come from *dual ascent*: increase one price at a time, until one of that friend's dishes has a

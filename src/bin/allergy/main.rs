@@ -8,10 +8,10 @@
 //! dishes.
 //!
 //! **The key idea** is a lower bound from linear programming duality. Give each uncovered friend a
-//! *dual price*, such that the prices of any one dish's eaters sum to at most 1. Every friend must
-//! be covered, so no menu is smaller than the sum of all prices. The module `lagrangian` computes
-//! such prices, `search` decides "do k dishes suffice?" for descending k, and `leaf_search` selects
-//! the last three dishes.
+//! *dual price* of at least 0, such that the prices of any one dish's eaters sum to at most 1. Every
+//! friend must be covered, so no menu is smaller than the sum of all prices. The module `lagrangian`
+//! computes such prices, `search` decides "do k dishes suffice?" for descending k, and `leaf_search`
+//! selects the last three dishes.
 //!
 //! **The complexity** is O(2^m × n × m) for each k in the worst case, with n friends and m dishes.
 //! The bound prunes nearly all of that.

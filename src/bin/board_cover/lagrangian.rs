@@ -1,9 +1,9 @@
 //! An upper bound on the number of blocks, by [Lagrangian relaxation]: the constraint "no cell is
 //! covered twice" is replaced by a dual price for each cell.
 //!
-//! Prices are *dual feasible* if the cells of every placement cost at least as much as one block.
-//! Blocks do not overlap, so their number is at most the total price of the cells, divided by the
-//! price of a block.
+//! Prices are *dual feasible* if none is negative, and the cells of every placement cost at least as
+//! much as one block. Blocks do not overlap, so their number is at most the total price of the cells,
+//! divided by the price of a block.
 //!
 //! Good prices come from the [method of multipliers]. It increases the fractional value of each
 //! placement that costs less than a block, and after each iteration it raises the price of every

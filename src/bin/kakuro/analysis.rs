@@ -1,7 +1,8 @@
 //! Conflict analysis, as in SAT solvers: it derives from a conflict a clause that excludes its
 //! cause.
 //!
-//! Take this corner of a grid, where the third decision leads to two eights in one column:
+//! In this corner of a grid, which `docs/techniques.md` introduces, the third decision leads to two
+//! eights in one column:
 //!
 //! ```text
 //!       7  20          decision 1   e = 3

@@ -18,11 +18,11 @@
 //! grid such a counting argument may span many runs and several digits, and clause learning is slow
 //! to derive it.
 //!
-//! Any prices give a valid bound. To find good ones, weight each assignment of a run by
-//! `exp(profit)`, which gives each digit a marginal probability in each run, and update the prices
-//! until the marginals across and down agree. The prices converge where agreement is possible, and
-//! diverge where it is not. The direction of divergence is what proves infeasibility, so the bound
-//! uses the change of the prices in the last round.
+//! Any prices give a valid bound, negative ones too. To find good ones, weight each assignment of a
+//! run by `exp(profit)`, which gives each digit a *marginal* probability in each run, and update the
+//! prices until the marginals across and down agree. Above they never can, so the price of 4 keeps
+//! rising. The bound therefore uses the change of the prices in the last round. That direction is
+//! only a heuristic, but the profits are summed exactly, so a poor one costs only time.
 //!
 //! [Lagrangian relaxation]: https://en.wikipedia.org/wiki/Lagrangian_relaxation
 

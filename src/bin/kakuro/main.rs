@@ -17,7 +17,7 @@
 //!    is [conflict-driven clause learning].
 //! 3. `regions`, `flow`, `mdd`, `lagrangian`: *the whole grid*. A part of it may need more across
 //!    than down, in its total or in the count of some digits. No single run can detect that.
-//!    You can skip `mdd` and `lagrangian`, since no known valid puzzle reaches them.
+//!    You can skip `mdd` and `lagrangian`: no known puzzle within the statement reaches them.
 //! 4. `decision`, `search`: the *decision heuristic*, and the main loop.
 //!
 //! **The complexity** is O(9^W) for W white cells in the worst case, as for the plain method, so

@@ -3,7 +3,20 @@
 //!
 //! Each assignment is a path through a layered graph. A node is the set of digits in the first few
 //! cells, and an edge assigns one more digit to the next cell. Nine cells have 362,880 paths, but
-//! only 512 nodes.
+//! only 512 nodes. For three cells with the sum 6:
+//!
+//! ```text
+//!       {1}   {1,2}
+//! {}    {2}   {1,3}   {1,2,3}
+//!       {3}   {2,3}
+//!
+//!  1     1      2        6       forward: the paths from {} to each node
+//!  6     2      1        1       backward: the paths from each node to {1,2,3}
+//! ```
+//!
+//! An edge is on forward(its start) × backward(its end) paths, and a digit's *marginal* sums all its
+//! edges for one cell. The middle cell gets a 3 by two edges, from {1} and from {2}. Each is on 1 × 1
+//! of the 6 paths, so the marginal is 2/6.
 
 use super::combinations::{iter_combinations, Digits, Values};
 use super::puzzle::{Cell, Run};
