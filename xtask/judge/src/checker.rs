@@ -102,8 +102,7 @@ impl Checker {
         if !self.is_declared && actual != expected {
             let swapped = self.run_on(input, &expected, actual, Limits::DEFAULT.time)?;
             if !swapped.is_success() || swapped.stdout != run.stdout {
-                let cause =
-                    format!("with the outputs swapped, it gives {}", format_result(&swapped));
+                let cause = format!("it rejects the swapped outputs {}", format_result(&swapped));
                 bail!(self.format_error(&cause, actual, DECLARE_FILES));
             }
         }
