@@ -35,6 +35,8 @@ const RESTARTS_BEFORE_REPHASE: usize = 16;
 /// If the activity is still high after this many restarts, the cause is elsewhere, so the activity
 /// is reset.
 const RESTARTS_BEFORE_ACTIVITY_RESET: usize = 24;
+/// A random activity is below this, so it outweighs the few conflicts until the next restart.
+const RANDOM_ACTIVITY_LIMIT: u64 = 10;
 
 /// A decision scans every variable, and takes this many steps for each.
 const STEPS_PER_VARIABLE: Steps = 1;
@@ -132,8 +134,15 @@ impl DecisionHeuristic {
         self.best_assigned_count = self.best_assigned_count.max(assigned_count).saturating_sub(1);
     }
 
-    pub fn clear_phases(&mut self) {
+    /// Clears the saved phases, and gives each variable a random activity. `restart_number` is the
+    /// seed.
+    pub fn randomize_order(&mut self, restart_number: usize) {
         self.saved_phase.fill(0);
+        let variable_count = self.activity.len();
+        for (variable, activity) in self.activity.iter_mut().enumerate() {
+            let random = scramble((restart_number * variable_count + variable) as u64);
+            *activity = (random % RANDOM_ACTIVITY_LIMIT) as f32;
+        }
     }
 
     /// Randomizes the saved phase of each variable whose activity has stayed high. `restart_number`

@@ -16,6 +16,7 @@ use super::puzzle::{Cell, Puzzle, Solution};
 use super::steps::Steps;
 use super::trail::{Conflict, Reason, RootLevelConflict};
 use bitsolve::bits::Mask;
+use std::ops::RangeInclusive;
 
 /// Restarts are partial and therefore cheap, so they can be frequent.
 const CONFLICTS_PER_RESTART: usize = 8;
@@ -25,10 +26,15 @@ const RESTARTS_PER_EXTRA_CONFLICT: usize = 200;
 /// The minimum number of decisions that a restart undoes: enough to clear one area, but not a large
 /// grid.
 const MIN_RESTART_DEPTH: usize = 20;
-/// A restart after fewer decisions than this clears the saved phases instead of saving new ones. So
-/// few decisions are cheap to repeat, and on a hard puzzle with one solution, their phases keep
-/// restoring a wrong assignment. A large or loosely constrained grid has more, and needs its phases.
-const MIN_DECISIONS_TO_SAVE_PHASES: usize = 10;
+/// A search is *shallow* if it has fewer decisions than this at a restart, on average. That is typical
+/// of a hard puzzle with one solution. There, saved phases keep restoring a wrong assignment, and the
+/// activities keep the search in one area, although a decision elsewhere may solve the puzzle. So a
+/// *random restart* discards both, which saves over half of the time. A large or loosely constrained
+/// grid has more decisions, which would be expensive to repeat.
+const MAX_SHALLOW_DECISIONS: usize = 14;
+/// The restarts of a shallow search that are random. An easy puzzle is solved before them, and a grid
+/// that outlasts them probably needs a long refutation in one area.
+const RANDOM_RESTARTS: RangeInclusive<usize> = 8..=128;
 /// The hardest known puzzles within the statement finish before this, so they never run the bound.
 const RESTARTS_BEFORE_BOUND: usize = 512;
 /// Old clauses rarely propagate again, so keeping more than this costs more time than it saves.
@@ -78,6 +84,8 @@ pub struct Search<'a> {
     /// The flow is created at the first restart, since an easy puzzle is solved faster without it.
     flow: Option<Flow<'a>>,
     heuristic: DecisionHeuristic,
+    /// The sum over the restarts of the number of decisions at each.
+    total_decisions: usize,
     analysis_steps: Steps,
     bound_steps: Steps,
 }
@@ -85,7 +93,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(propagator: Propagator<'a>) -> Search<'a> {
         let heuristic = DecisionHeuristic::new(propagator.puzzle);
-        Search { propagator, flow: None, heuristic, analysis_steps: 0, bound_steps: 0 }
+        Search {
+            propagator,
+            flow: None,
+            heuristic,
+            total_decisions: 0,
+            analysis_steps: 0,
+            bound_steps: 0,
+        }
     }
 
     pub fn count_steps(&self) -> Steps {
@@ -140,16 +155,18 @@ impl<'a> Search<'a> {
     }
 
     /// Undoes 20, 40, 20, 80, 20, 40, 20, 160 decisions and so on, as `restart_number` counts up
-    /// from 1.
+    /// from 1. A random restart undoes them all.
     pub fn restart(&mut self, restart_number: usize) {
         let Propagator { puzzle, trail, clauses, .. } = &mut self.propagator;
         self.heuristic.decay_activity();
-        if trail.decisions.len() >= MIN_DECISIONS_TO_SAVE_PHASES {
-            self.heuristic.save_phases(&trail.domains);
-        } else {
-            self.heuristic.clear_phases();
-        }
+        self.heuristic.save_phases(&trail.domains);
         self.heuristic.rephase(restart_number);
+        self.total_decisions += trail.decisions.len();
+        let is_shallow = self.total_decisions < MAX_SHALLOW_DECISIONS * restart_number;
+        if is_shallow && RANDOM_RESTARTS.contains(&restart_number) {
+            self.heuristic.randomize_order(restart_number);
+            trail.backjump(0);
+        }
         let depth = MIN_RESTART_DEPTH << restart_number.trailing_zeros();
         trail.backjump(trail.decisions.len().saturating_sub(depth));
         if clauses.list.len() > MAX_CLAUSES {
