@@ -80,6 +80,13 @@ fn list_symmetries(puzzle: &Puzzle) -> [Puzzle; 4] {
     [puzzle.clone(), transpose_grid(puzzle), transpose_grid(&complement), complement]
 }
 
+/// Returns whether backtracking proves `puzzle` valid. Its time differs greatly among the symmetries,
+/// so each gets a few seconds' worth of decisions.
+pub fn prove_validity(puzzle: &Puzzle) -> bool {
+    const MAX_DECISIONS: usize = 600_000;
+    list_symmetries(puzzle).iter().any(|symmetry| symmetry.is_valid_within(MAX_DECISIONS))
+}
+
 fn check_grid_symmetries(file: &Path) -> Result<()> {
     let is_solvable = file.file_name().unwrap().to_string_lossy().starts_with("solvable");
     let puzzle = &parse_cases::<Puzzle>(&fs::read_to_string(file)?).unwrap()[0];

@@ -188,8 +188,7 @@ fn stored_cases_are_valid() -> Result<()> {
         }
     }
     // Their uniqueness proofs need more decisions than `is_valid` allows.
-    let is_valid =
-        hard_kakuro::load_worst_cases().iter().all(|puzzle| puzzle.is_valid_within(usize::MAX));
+    let is_valid = hard_kakuro::load_worst_cases().iter().all(hard_kakuro::prove_validity);
     ensure!(is_valid, "a stored Kakuro is invalid");
     Ok(())
 }
